@@ -1,0 +1,5 @@
+"""`python -m whyfore`."""
+
+from whyfore.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""Questions put to a fit: backtests, explanations, goal seeking and patterns."""

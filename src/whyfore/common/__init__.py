@@ -1,0 +1,1 @@
+"""Errors, files, tables, progress and executors that every layer shares."""

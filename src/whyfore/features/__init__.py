@@ -1,0 +1,1 @@
+"""Correlated latent features."""

@@ -1,0 +1,1 @@
+"""Concepts, edges, the weighing of evidence and the priors that words give."""

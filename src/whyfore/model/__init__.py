@@ -1,0 +1,1 @@
+"""The dynamic model: equations, likelihood, sampling and simulation."""

@@ -1,0 +1,1 @@
+"""Charts, graph drawings, the briefing and exports."""

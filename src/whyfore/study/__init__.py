@@ -1,0 +1,1 @@
+"""A study folder: its settings, stages, cache and saved results."""
