@@ -1,0 +1,69 @@
+"""Periods as integers. An ordinal is pandas' own (`Period.ordinal`), except for weeks that come 52 to a year.
+
+Those weeks start again every 1 January, so the last of each year has 8 or 9 days. Their ordinal is
+52 * (year - 1970) + the week of the year from 0. Days are counted from 1 January 1970.
+"""
+
+from typing import Literal, TypeAlias
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from whyfore.common.arrays import IntArray
+
+Frequency: TypeAlias = Literal["D", "W", "M", "Q", "Y"]
+FREQUENCIES: tuple[Frequency, ...] = ("D", "W", "M", "Q", "Y")  # finest first
+STEP_NAMES: dict[Frequency, str] = {"D": "day", "W": "week", "M": "month", "Q": "quarter", "Y": "year"}
+MONTHS_IN = {"M": 1, "Q": 3, "Y": 12}
+_WEEK_SHIFT = 10  # pandas' week 0 starts on Monday 22 December 1969
+
+
+def first_days(ordinals: ArrayLike, frequency: str, weeks52: bool = False) -> IntArray:
+    """The day on which each period starts."""
+    ordinals = np.asarray(ordinals, dtype=np.int64)
+    if frequency == "D":
+        return ordinals
+    if frequency != "W":
+        return (ordinals * MONTHS_IN[frequency]).astype("M8[M]").astype("M8[D]").astype(np.int64)
+    return first_days(ordinals // 52, "Y") + ordinals % 52 * 7 if weeks52 else ordinals * 7 - _WEEK_SHIFT
+
+
+def last_days(ordinals: ArrayLike, frequency: str, weeks52: bool = False) -> IntArray:
+    """The day on which each period ends."""
+    return first_days(np.asarray(ordinals, dtype=np.int64) + 1, frequency, weeks52) - 1
+
+
+def ordinals_of_days(days: ArrayLike, frequency: str, weeks52: bool = False) -> IntArray:
+    """The period that holds each day."""
+    days = np.asarray(days, dtype=np.int64)
+    if frequency == "D":
+        return days
+    if frequency != "W":
+        return days.astype("M8[D]").astype("M8[M]").astype(np.int64) // MONTHS_IN[frequency]
+    if not weeks52:
+        return (days + _WEEK_SHIFT) // 7
+    years = ordinals_of_days(days, "Y")
+    return years * 52 + np.minimum((days - first_days(years, "Y")) // 7, 51)
+
+
+def to_periods(ordinals: ArrayLike, frequency: str, weeks52: bool = False) -> pd.PeriodIndex:
+    """The pandas period of each ordinal, past or future. One of 52 weeks is the calendar week in which it starts."""
+    ordinals = np.asarray(ordinals, dtype=np.int64)
+    if weeks52 and frequency == "W":
+        ordinals = ordinals_of_days(first_days(ordinals, "W", True), "W")
+    return pd.PeriodIndex.from_ordinals(ordinals, freq=frequency)
+
+
+def frequency_of(period: pd.Period) -> Frequency:
+    """Which of the five frequencies a period has; hours and minutes count as days."""
+    return next((frequency for frequency in FREQUENCIES if period.freqstr.startswith(frequency)), "D")
+
+
+def day_range(period: pd.Period, weeks52: bool = False) -> tuple[int, int]:
+    """A period's first and last day. With `weeks52`, a week stands for the one of 52 that `to_periods` shows as it."""
+    first, last = (int(period.asfreq("D", how).ordinal) for how in ("start", "end"))
+    if weeks52 and frequency_of(period) == "W":
+        week = ordinals_of_days(last, "W", True)
+        return int(first_days(week, "W", True)), int(last_days(week, "W", True))
+    return first, last
