@@ -1,0 +1,177 @@
+"""A sheet of cells as the file holds them, before anything is known of its header."""
+
+import datetime
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import zip_longest
+from typing import Self
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from whyfore.common.arrays import BoolArray, FloatArray, IntArray
+from whyfore.common.errors import LimitError
+
+MOST_COLUMNS = 50_000
+MOST_CELLS = 200_000_000
+# Text that a spreadsheet would run, also where one that splits at semicolons or tabs would start a cell.
+_STARTS, _FORMULA = r"(^|[;\t\r\n])", r"('*(?:[=+\-@\t\r]| +=))"
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Cells without nulls as trimmed text, or numbers with nulls."""
+
+    cells: pa.Array
+    stored: FloatArray | None = None  # among text, the cells that the file stores as numbers; NaN elsewhere
+
+    @classmethod
+    def of_text(cls, text: pa.Array, stored: FloatArray | None = None) -> Self:
+        """Trim each cell, and take off the apostrophe that keeps text from being a formula."""
+        text = text.cast(pa.string()).fill_null("")
+        if holds_byte(text, b"'"):
+            text = pc.replace_substring_regex(text, f"{_STARTS}'{_FORMULA}", r"\1\2")
+        return cls(pc.utf8_trim_whitespace(text), stored)
+
+    @classmethod
+    def of_objects(cls, cells: Sequence[object]) -> Self:
+        """Cells of any type, as a workbook holds them."""
+        stored = np.array([cell if isinstance(cell, float) else np.nan for cell in cells], dtype=np.float64)
+        return cls.of_text(
+            pa.array([cell if type(cell) is str else cell_text(cell) for cell in cells], pa.string()), stored
+        )
+
+    @classmethod
+    def of_series(cls, series: pd.Series) -> Self:
+        """A DataFrame's column."""
+        if series.dtype.kind in "iuf":
+            return cls(pa.array(series, from_pandas=True))
+        if isinstance(series.dtype, pd.StringDtype):
+            return cls.of_text(whole(pa.array(series.array)))
+        try:
+            codes, distinct = pd.factorize(series)
+        except TypeError:  # lists and the like
+            codes, distinct = pd.factorize(series.astype(str))
+        return cls.of_objects([*distinct, None]).take(codes % (len(distinct) + 1))
+
+    @property
+    def is_text(self) -> bool:
+        return bool(pa.types.is_string(self.cells.type))
+
+    @cached_property
+    def text(self) -> pa.Array:
+        """Every cell as text; an empty one is ""."""
+        return self.cells if self.is_text else self.cells.cast(pa.string()).fill_null("")
+
+    @cached_property
+    def coded(self) -> tuple[IntArray, list[str]]:
+        """The distinct texts, and each cell's place among them."""
+        encoded = pc.dictionary_encode(self.cells, null_encoding="encode")
+        return encoded.indices.to_numpy().astype(np.int64), Column(encoded.dictionary).text.to_pylist()
+
+    def filled(self) -> BoolArray:
+        """Which cells hold anything."""
+        return mask(pc.not_equal(self.cells, "") if self.is_text else self.cells.is_valid())
+
+    def take(self, rows: IntArray | slice) -> "Column":
+        cells = self.cells[rows] if isinstance(rows, slice) else self.cells.take(rows)
+        return Column(cells, None if self.stored is None else self.stored[rows])
+
+    def at(self, row: int) -> str:
+        return str(self.take(slice(row, row + 1)).text[0].as_py())
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """The rows of one table that hold anything."""
+
+    where: str  # how messages name it: the file, and the sheet or member within
+    name: str  # the sheet's name, or the file's without its ending
+    columns: tuple[Column, ...]
+    lines: IntArray  # each row's line in the file, from 1
+    separator: str = ""  # of a text file
+    names: tuple[tuple[str, ...], ...] = ()  # header rows that the format keeps apart from the cells
+
+    @classmethod
+    def of_columns(
+        cls, where: str, name: str, columns: Iterable[Column], lines: IntArray, separator: str = ""
+    ) -> "Sheet":
+        """A sheet without its empty rows and columns."""
+        used, kept = np.zeros(len(lines), dtype=bool), []
+        for column in columns:
+            if (filled := column.filled()).any():
+                used |= filled
+                kept.append(column)
+        sheet = cls(where, name, tuple(kept), lines, separator)
+        return sheet if used.all() else sheet.take(np.flatnonzero(used))
+
+    @classmethod
+    def of_frame(cls, frame: pd.DataFrame, where: str, name: str) -> Self:
+        """A DataFrame, with its index as the first columns unless that only counts the rows."""
+        check_size(where, *frame.shape)
+        labels = [label if isinstance(label, tuple) else (label,) for label in frame.columns]
+        depth = max(map(len, labels), default=1)
+        columns = [Column.of_series(column) for _, column in frame.items()]
+        index = frame.index
+        if index.name is not None or index.dtype.kind not in "iu":
+            levels = [index.get_level_values(level) for level in range(index.nlevels)]
+            levels = [level for level in levels if level.name is None or (level.name,) not in labels]
+            labels = [(*[""] * (depth - 1), level.name) for level in levels] + labels
+            columns = [Column.of_series(level.to_series()) for level in levels] + columns
+        names = tuple(tuple(cell_text(cell).strip() for cell in row) for row in zip_longest(*labels))
+        return cls(where, name, tuple(columns), np.arange(1, len(frame) + 1), names=names)
+
+    def take(self, rows: IntArray | slice) -> "Sheet":
+        return replace(self, columns=tuple(column.take(rows) for column in self.columns), lines=self.lines[rows])
+
+    def rows(self, chosen: IntArray | slice) -> list[tuple[str, ...]]:
+        """Some rows as text."""
+        return list(zip(*(column.take(chosen).text.to_pylist() for column in self.columns), strict=True))
+
+    def line(self, row: int) -> str:
+        """How messages name a row."""
+        return f"{'row' if self.names else 'line'} {self.lines[row]}"
+
+
+def cell_text(cell: object) -> str:
+    """A cell as a person would type it: 2008 and not 2008.0, a date without midnight."""
+    if isinstance(cell, float):
+        return "" if cell != cell else str(cell).removesuffix(".0")
+    if cell is None or cell is pd.NA or cell is pd.NaT:
+        return ""
+    if isinstance(cell, datetime.datetime):
+        return cell.isoformat(" ")[:19].removesuffix(" 00:00:00")
+    if isinstance(cell, pd.Period) and cell.freqstr[0] in "QY" and not cell.freqstr.endswith("DEC"):
+        return f"{cell.asfreq('D', 'start')}/{cell.asfreq('D', 'end')}"  # a fiscal period's own label would mislead
+    return str(cell)
+
+
+def guarded(text: pa.Array) -> pa.Array:
+    """Text with an apostrophe before all that a spreadsheet would run. `Column.of_text` takes it off again."""
+    return pc.replace_substring_regex(text, _STARTS + _FORMULA, r"\1'\2")
+
+
+def check_size(where: str, rows: int, columns: int) -> None:
+    """Refuse a sheet past the limits."""
+    if columns > MOST_COLUMNS or rows * columns > MOST_CELLS:
+        raise LimitError(
+            f"{where}: {rows:,} rows by {columns:,} columns is past the limit of {MOST_CELLS:,} cells and "
+            f"{MOST_COLUMNS:,} columns. Delete any stray cell far from the table, or split the file."
+        )
+
+
+def mask(truths: pa.Array) -> BoolArray:
+    return np.asarray(truths.to_numpy(zero_copy_only=False), dtype=bool)
+
+
+def whole(array: pa.Array | pa.ChunkedArray) -> pa.Array:
+    return array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
+
+
+def holds_byte(text: pa.Array, byte: bytes) -> bool:
+    """Whether the byte may occur in any cell: many times quicker than asking each."""
+    data = text.buffers()[2]
+    return data is not None and bool((np.frombuffer(data, np.uint8) == byte[0]).any())

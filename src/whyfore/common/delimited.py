@@ -1,0 +1,167 @@
+"""Text files of separated cells."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable
+from itertools import islice, zip_longest
+
+import numpy as np
+import pyarrow as pa
+from charset_normalizer import from_bytes
+from pyarrow import csv as arrow_csv
+
+from whyfore.common.cells import Column, Sheet, check_size, whole
+from whyfore.common.errors import InputError
+
+_SEPARATORS = "\t;|,"  # a comma is the likeliest to stand within a cell, so it loses ties
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
+_SAMPLE_CHARACTERS = 1 << 18
+_SAMPLE_ROWS = 400
+_NUMBER = re.compile(r"[-+−]?\d*(?:[.,]\d+)+|[-+−]?\d+")
+
+
+def read_delimited(data: bytes, where: str, name: str, separator: str | None, encoding: str | None) -> Sheet:
+    """The cells of a CSV, a TSV or a table laid out with spaces."""
+    text = _decoded(data, where, encoding)
+    if stated := re.match(r'"?sep=(.)"?(?=[\r\n])', text, re.IGNORECASE):  # Excel's hint
+        separator, text = separator or stated[1], text[stated.end() :]
+    sample = text[:_SAMPLE_CHARACTERS]
+    if "\0" in sample:
+        raise InputError(f"{where}: this is not a table. Save it as CSV, Excel or Parquet.")
+    try:
+        separator = separator or _separator(sample)
+        spaced = separator == " " or f'{separator} "' in sample or len(text) < 4096
+        columns, lines = (None if spaced else _quickly(text, separator, where)) or _carefully(text, separator, where)
+    except csv.Error as error:
+        raise InputError(f"{where}: cannot be read as a table ({error}). Save it again as CSV.") from error
+    return Sheet.of_columns(where, name, map(Column.of_text, columns), lines, separator)
+
+
+def _decoded(data: bytes, where: str, encoding: str | None) -> str:
+    match = from_bytes(data, cp_isolation=[encoding] if encoding else _ENCODINGS, threshold=100).best()
+    if match is None:
+        raise InputError(f"{where}: this is not text in {encoding or 'a known encoding'}. Save it again as CSV UTF-8.")
+    return str(match).removeprefix("\ufeff")
+
+
+def _rows(lines: Iterable[str], separator: str, strict: bool = False) -> "csv.Reader":  # type: ignore[name-defined]
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+
+
+def _sampled(text: str, separator: str) -> list[list[str]]:
+    lines = islice(io.StringIO(text[:_SAMPLE_CHARACTERS], newline=""), _SAMPLE_ROWS)
+    return [row for row in _rows(lines, separator) if any(row)]
+
+
+def _separator(sample: str) -> str:
+    """Of the separators that split most rows, the one that leaves the fewest others within its cells."""
+    samples = {separator: _sampled(sample, separator) for separator in _SEPARATORS if separator in sample}
+    splits = {separator: [row for row in rows if len(row) > 1] for separator, rows in samples.items()}
+    most = max(map(len, splits.values()), default=0)
+    words = [line.split() for line in sample.splitlines()[:_SAMPLE_ROWS] if line.strip()]
+    aligned = sum(len(row) > 1 and sum(map(_is_number, row)) >= len(row) / 2 for row in words)
+    if (
+        aligned > 2 * most
+        and aligned >= 0.4 * len(words)
+        and not (words and len(words[0]) == 1 and aligned > len(words) - 2)
+    ):
+        return " "
+
+    def cleanness(separator: str) -> float:
+        cells = [cell for row in splits[separator][-40:] for cell in row[:40]]
+        clean = sum(_is_number(cell.strip()) or not any(mark in cell for mark in _SEPARATORS) for cell in cells)
+        return clean / len(cells)
+
+    likely = [separator for separator, rows in splits.items() if len(rows) >= max(0.6 * most, 0.1 * len(words), 1)]
+    # Notes and names hold commas in files of any separator, so the header's verdict counts first.
+    headed = [separator for separator in likely if len(splits[separator]) >= most - 1 and _is_even(splits[separator])]
+    return max(headed or likely, key=cleanness, default=",")
+
+
+def _is_even(rows: list[list[str]]) -> bool:
+    return len({len(row) for row in rows}) == 1
+
+
+def _is_number(text: str) -> bool:
+    return _NUMBER.fullmatch(text) is not None
+
+
+_Cells = tuple[list[pa.Array], np.ndarray]
+
+
+def _quickly(text: str, separator: str, where: str) -> _Cells | None:
+    """Arrow's parser, with the rows of another width (titles, notes) put back. None if any cell spans lines."""
+    widths = [len(row) for row in _sampled(text, separator)] or [1]
+    names = [str(place) for place in range(max(widths, key=widths.count))]
+    data = text.encode()
+    line_count = (data.count(b"\n") or data.count(b"\r")) + (not text.endswith(("\n", "\r")))
+    check_size(where, line_count, len(names))
+    odd: dict[int, str] = {}
+
+    def set_aside(row: arrow_csv.InvalidRow) -> str:
+        odd[row.number] = row.text
+        return "skip" if len(odd) < 10_000 else "error"
+
+    try:
+        table = arrow_csv.read_csv(
+            pa.BufferReader(data),
+            arrow_csv.ReadOptions(use_threads=False, column_names=names, block_size=1 << 24),
+            arrow_csv.ParseOptions(
+                delimiter=separator, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=set_aside
+            ),
+            arrow_csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, pa.string())),
+        )
+    except pa.ArrowInvalid:
+        return None
+    if len(table) + len(odd) != line_count:
+        return None
+    columns, lines = [whole(column) for column in table.columns], np.arange(1, line_count + 1)
+    if odd:
+        extra = _transposed(list(_rows(odd.values(), separator)), where, line_count)
+        is_odd = np.isin(lines, list(odd))
+        order = np.where(is_odd, len(table) + np.cumsum(is_odd), np.cumsum(~is_odd)) - 1
+        columns = [
+            pa.concat_arrays([_or_empty(usual, len(table)), _or_empty(other, len(odd))]).take(order)
+            for usual, other in zip_longest(columns, extra)
+        ]
+    return columns, lines
+
+
+def _carefully(text: str, separator: str, where: str) -> _Cells:
+    """Python's parser, which is slower but knows the line on which each row starts."""
+    source = io.StringIO(text, newline="")
+    reader = _rows((line.strip() for line in source) if separator == " " else source, separator)
+    rows, lines, line = [], [], 1
+    try:
+        for row in reader:
+            if reader.line_num > line and _swallows_rows(row, rows, separator):
+                raise csv.Error
+            rows.append(row)
+            lines.append(line)
+            line = reader.line_num + 1
+    except csv.Error:
+        raise InputError(
+            f'{where}, line {line}: a quotation mark (") is never closed. Close it or delete it.'
+        ) from None
+    return _transposed(rows, where, len(rows)), np.array(lines, dtype=np.int64)
+
+
+def _swallows_rows(row: list[str], before: list[list[str]], separator: str) -> bool:
+    """Whether a cell of several lines holds what look like whole rows."""
+    marks = max(map(len, before[-5:]), default=2) - 1
+    for cell in row:
+        inner = [line for line in cell.splitlines()[1:] if line.strip()]
+        rowlike = [line for line in inner if line.count(separator) == marks and f"{separator} " not in line]
+        if marks and rowlike and len(rowlike) >= len(inner) - 1:
+            return True
+    return False
+
+
+def _transposed(rows: list[list[str]], where: str, height: int) -> list[pa.Array]:
+    check_size(where, height, max(map(len, rows), default=0))
+    return [pa.array(cells, pa.string()) for cells in zip_longest(*rows, fillvalue="")]
+
+
+def _or_empty(cells: pa.Array | None, count: int) -> pa.Array:
+    return pa.repeat("", count) if cells is None else cells
