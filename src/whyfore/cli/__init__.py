@@ -10,6 +10,7 @@ from whyfore.common.errors import WhyforeError
 
 # name: (module and object, summary). A command's module loads only when it is called, which keeps --help quick.
 _COMMANDS = {
+    "read": ("read:read", "List the causal statements in reports."),
     "truth": ("truth:app", "Rank conflicting claims and their sources."),
     "birkhoff": ("birkhoff:app", "Sample, scale, project and decompose doubly stochastic matrices."),
     "monotone": ("monotone:app", "Fit and audit models that must rise or fall with their inputs."),

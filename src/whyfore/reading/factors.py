@@ -1,0 +1,182 @@
+"""A noun phrase taken apart into the thing, its change and its size. It needs no parse, so grounding uses it too."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from whyfore.reading import changes, lexicon
+from whyfore.reading.changes import Change
+from whyfore.reading.inflection import listed, singular
+
+_TOKEN = re.compile(r"['’]s\b|[^\W_]+(?:[-./][^\W_]+)*%?")
+_LINKS = listed("of in to on for")  # between a word of change and its thing
+_KEPT_PREPOSITIONS = listed("of in to on for from over about among between along toward towards against into per")
+_LEADING_ONLY = {"growth": Change.UP, "delay": Change.DOWN, "change": Change.UP, "spread": Change.UP}
+_MOST_WORDS = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Factor:
+    """One side of a statement. `changes` run from the innermost outwards.
+
+    `state` is a level that the thing already has, as in "low incomes". A change put upon it replaces it, since to
+    reduce low incomes is to reduce incomes.
+    """
+
+    words: tuple[str, ...]
+    changes: tuple[Change, ...] = ()
+    state: Change | None = None
+    adjective: str | None = None
+    amount: str | None = None
+    clause: bool = False  # the words are a whole clause, as in "families left"
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.words).replace(" 's", "'s").replace(" ’s", "’s")
+
+    @property
+    def head(self) -> str:
+        """The main noun, in the singular."""
+        low = [word.lower() for word in self.words]
+        return singular(low[max(_chunk_end(low, 0) - 1, 0)]) if low else ""
+
+    @property
+    def valence(self) -> int:
+        return lexicon.valence([word.lower() for word in self.words])
+
+    @property
+    def moves(self) -> bool:
+        return bool(self.changes or self.state)
+
+    @property
+    def direction(self) -> int:
+        stands = self.state and (not self.changes or self.changes[0] is Change.PREVENTED)
+        return changes.direction([self.state, *self.changes] if self.state and stands else self.changes, self.valence)
+
+    def changed(self, change: Change | None, adjective: str | None = None) -> "Factor":
+        more = (*self.changes, change) if change else self.changes
+        return replace(self, changes=more, adjective=adjective or self.adjective)
+
+
+def split_words(phrase: str) -> list[str]:
+    return _TOKEN.findall(phrase)
+
+
+def read_factor(words: Sequence[str]) -> Factor:
+    """Take apart "a sharp drop in maize yields in Kenya": the thing "maize yields", down, "sharp"."""
+    words = _with_levels_joined(words)
+    low = [word.lower() for word in words]
+    outer: list[Change] = []
+    size = amount = None
+    start = 0
+    while True:
+        end = _chunk_end(low, start)
+        kept, state, found_size = _modifiers(low, start, end)
+        size, amount = size or found_size, amount or _percentage(low[start:end])
+        head = singular(low[end - 1]) if end > start else ""
+        tail = _tail(words, low, end)
+        fixed = _in_compound(low, end - 1)
+        alone = all(index == end - 1 or low[index].endswith(("al", "ive", "ly")) for index in kept)
+        change = None if fixed else changes.NOUNS.get(head)
+        if tail and low[end] in _LINKS and not fixed:
+            change = change or (_LEADING_ONLY.get(head) if low[end] in ("in", "of") and alone else None)
+            measure = not kept or (head in lexicon.MEASURES and low[end] in ("of", "for"))
+            if measure or (change and (alone or low[end] == "of")):
+                outer += filter(None, [state, change])
+                start = end + 1
+                continue
+        if change and not alone:
+            outer += filter(None, [state, change])
+            kept, state = kept[:-1], None
+        if state and not tail and all(singular(low[index]) in lexicon.LIGHT for index in kept):
+            kept, state = [i for i in range(start, end) if i in kept or level_of(low[i])], None  # "drier conditions"
+        if state and start < end and low[start].endswith("ing") and low[start] in changes.VERBS:
+            outer, state = [*outer, state], None
+        if outer and not kept:
+            return read_factor([])
+        body = [words[index] for index in kept]
+        return Factor((*body, *tail) if body else (), tuple(reversed(outer)), state, size, amount)
+
+
+def level_of(word: str) -> Change | None:
+    """The change that an adjective or participle names: "low", "rising", "drier-than-usual"."""
+    word = word.removeprefix("well-").partition("-than-")[0]
+    return changes.STATES.get(word) or (changes.VERBS.get(word) if word.endswith(("ed", "ing", "lost")) else None)
+
+
+def is_setting(words: Sequence[str]) -> bool:
+    """Whether a noun phrase names only a place or a time."""
+    last = words[-1].lower() if words else ""
+    return singular(last) in lexicon.PLACES or lexicon.is_time(last) or lexicon.is_number(last)
+
+
+def _with_levels_joined(words: Sequence[str]) -> list[str]:
+    """Make one word of "below average" and of "lower than usual"."""
+    joined: list[str] = []
+    for word in words:
+        if word.lower() in changes.BASELINES and joined and joined[-1].lower() in ("above", "below", "than"):
+            count = 2 if joined[-1].lower() == "than" else 1
+            joined[-count:] = ["-".join([*joined[-count:], word])]
+        else:
+            joined.append(word)
+    return joined
+
+
+def _chunk_end(low: Sequence[str], start: int) -> int:
+    return next((index for index in range(start + 1, len(low)) if low[index] in lexicon.PREPOSITIONS), len(low))
+
+
+def _in_compound(low: Sequence[str], index: int) -> bool:
+    pairs = (low[max(index - 1, 0) : index + 1], low[index : index + 2])
+    return any(tuple(map(singular, pair)) in lexicon.COMPOUNDS for pair in pairs)
+
+
+def _modifiers(low: Sequence[str], start: int, end: int) -> tuple[list[int], Change | None, str | None]:
+    """The words of one chunk that name its thing, and the level and size that the others give."""
+    kept: list[int] = []
+    levels: list[Change] = []
+    size = None
+    of_people = end > start and singular(low[end - 1]) in lexicon.PEOPLE
+    for index in range(start, end):
+        word = low[index]
+        modifies = index < end - 1 and not _in_compound(low, index)
+        if modifies and (word in changes.SIZE_ADVERBS or (word in changes.SIZES and not of_people)):
+            size = size or changes.SIZE_ADVERBS.get(word, word)
+        elif modifies and (level := level_of(word)) and not (of_people and word == "poor"):
+            levels.append(level)
+        elif word in ("'s", "’s") and kept:
+            kept.append(index)
+        elif not _says_nothing(word, modifies, bool(kept)):
+            kept.append(index)
+    return kept, (levels[0] if levels else None), size
+
+
+def _says_nothing(word: str, modifies: bool, inside: bool) -> bool:
+    if word in lexicon.DETERMINERS or word == "no" or not any(map(str.isalpha, word)):
+        return True
+    if word in ("and", "or", "but") or word in lexicon.PREPOSITIONS:
+        return not (inside and modifies)
+    return lexicon.is_number(word) or (modifies and (word in lexicon.FILLERS or word in lexicon.MONTHS | {"percent"}))
+
+
+def _tail(words: Sequence[str], low: Sequence[str], start: int) -> list[str]:
+    """The prepositional phrases that belong to a noun, up to the first that gives a place or a time."""
+    tail: list[str] = []
+    while start < len(low) and low[start] in _KEPT_PREPOSITIONS:
+        end = _chunk_end(low, start)
+        inner = [word for word in words[start + 1 : end] if word.lower() not in lexicon.DETERMINERS - {"'s"}]
+        named = bool(inner) and inner[-1].istitle() and low[start] != "of"
+        dated = is_setting(inner) and not (low[start] == "of" and low[end - 1].isalpha() and not inner[-1].istitle())
+        if low[end - 1] == "season" and low[start] in ("to", "of"):
+            dated = False
+        if not inner or named or dated or (tail and len(tail) + len(inner) > _MOST_WORDS):
+            break
+        tail += [words[start], *inner]
+        start = end
+    return tail
+
+
+def _percentage(low: Sequence[str]) -> str | None:
+    """The amount in "a 30% rise"."""
+    found = re.search(r"\d[\d.]*(?: ?%| per ?cent| percentage points?|-fold)(?= \w)", " ".join(low))
+    return found.group().replace(" %", "%") if found else None

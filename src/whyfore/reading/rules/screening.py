@@ -1,0 +1,71 @@
+"""Decide from its words alone whether a sentence could state a cause. Most cannot, and need no parse."""
+
+import re
+from collections.abc import Iterator
+
+from whyfore.reading import changes, lexicon
+from whyfore.reading.factors import level_of, split_words
+from whyfore.reading.inflection import listed
+from whyfore.reading.rules.cues import SUFFIXES, Signal, find_signals
+
+_ASIDE = re.compile(r" ?(?:\(([^()]*)\)|\[[^\[\]]*\]|(?:--|—| [–-] )([^—–.;]{1,120}?)(?:--|—| [–-] ))")
+_QUOTES = re.compile(r"[\"“”*]")
+_QUESTION = re.compile(r"\?\W*$")
+_OTHER_CUES = re.compile(
+    rf"-(?:{'|'.join(sorted(SUFFIXES))})\b|\bthe (?:more|less|\w+er)\b.*\bthe (?:more|less|\w+er)\b"
+)
+_LOOKS_BACK = re.compile(
+    r"(?:\w+, )?(?:this|that|because of this|due to this)(?:,| (?:in turn|\w+ly|\w+ed|led|has|had|is|was|will|would"
+    r"|can|could|may|might|also|then|\w+s)\b)|.{0,40}\b(?:as a result(?! of)|as a consequence(?! of)|consequently"
+    r"|therefore|thus|hence|for this reason|is why)\b"
+)
+_BEFORE_NOUNS = listed("a an the of in its their")
+_FEWEST_ASIDE_WORDS = 4
+
+
+def pieces_of(sentence: str) -> Iterator[str]:
+    """The sentence without its asides, which mislead the parser, and then each aside that has a cue of its own."""
+    sentence = _QUOTES.sub("", sentence).replace("’", "'")
+    if sentence.isupper() or sentence.istitle():
+        sentence = sentence.capitalize()
+    main = " ".join(_ASIDE.sub(lambda aside: "" if aside.group()[-1] in ")]" else " ", sentence).split())
+    yield main
+    for aside in _ASIDE.finditer(sentence):
+        words = aside.group(1) or aside.group(2) or ""
+        if words.count(" ") + 1 >= _FEWEST_ASIDE_WORDS and may_state_cause(words):
+            yield words.strip()
+
+
+def may_state_cause(piece: str) -> bool:
+    if _QUESTION.search(piece):
+        return False
+    lowered = piece.lower()
+    low = split_words(lowered)
+    return any(_is_promising(signal, low) for signal in find_signals(low)) or bool(_OTHER_CUES.search(lowered))
+
+
+def looks_back(piece: str) -> bool:
+    """Whether the cause may be in the sentence before: "This led to", "As a result,"."""
+    return bool(_LOOKS_BACK.match(piece.lower()))
+
+
+def _is_promising(signal: Signal, low: list[str]) -> bool:
+    cue, before = signal.cue, low[signal.start - 1] if signal.start else ""
+    after = low[signal.end] if signal.end < len(low) else ""
+    if cue.kind == "verb":
+        if low[signal.start].endswith("ing"):
+            return bool(after) and before not in ("a", "an", "the")
+        return before not in _BEFORE_NOUNS and after not in ("", "of") and (after != "in" or "by" in low)
+    if cue.kind == "source":
+        return lexicon.valence([before]) < 0
+    if cue.weak and cue.kind != "role":
+        moving = sum(
+            word in changes.VERBS
+            or word in changes.NOUNS
+            or word in lexicon.BAD
+            or word in ("above", "below", "up", "down")
+            or level_of(word) is not None
+            for word in low
+        )
+        return moving >= 2 - (cue.kind == "preposition")
+    return True
