@@ -1,0 +1,1 @@
+"""The Markov chain: its state, the compiled moves, and the search that starts it."""
