@@ -184,7 +184,7 @@ def _count(ballots: list[_Ballot], source_count: int, method: str) -> tuple[Floa
     backing = sparse.csr_array((weights, (fact, voters)), shape=(len(cell), source_count))
     network = Network(backing, *np.divmod(cell, len(_SIGNS)))
     scores, belief = score(network, method), network.shares(network.votes)
-    leading = scores.facts.tier == -network.object_best(-scores.facts.tier.astype(float))
+    leading = network.leading(-scores.facts.tier.astype(float))
     if scores.trust is None:
         record = track_record(network)
         lean = network.shares(leading * np.maximum(record.probability, 1e-300)) * network.object_total(belief * leading)

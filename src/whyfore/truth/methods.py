@@ -12,7 +12,7 @@ _HOMES = {
     "voting": "voting",
     "accuracy-weighted": "voting",
     "dawid-skene": "dawid_skene",
-    "usums": "usums",
+    "usums": "limit.ranking",
     "sums": "propagation",
     "average-log": "propagation",
     "investment": "propagation",

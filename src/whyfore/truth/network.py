@@ -101,6 +101,10 @@ class Network:
         np.maximum.at(best, self.objects, values)
         return best[self.objects]
 
+    def leading(self, values: FloatArray) -> BoolArray:
+        """The facts whose value no rival exceeds."""
+        return np.asarray(values == self.object_best(values))
+
     def shares(self, values: FloatArray) -> FloatArray:
         """`values` scaled to sum to 1 within each object; all 0 where the object's are."""
         return ratio(values, self.object_total(values))
