@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+DEMO := build/us-economy
 
 .PHONY: setup demo test lint bench pins
 
@@ -8,11 +9,12 @@ setup: .venv/ready
 .venv/ready: pyproject.toml constraints.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet uv
-	$(BIN)/uv pip install --quiet --python .venv --constraint constraints.txt --editable ".[dev]"
+	$(BIN)/uv pip install --quiet --compile-bytecode --python .venv --constraint constraints.txt --editable ".[dev]"
 	touch $@
 
 demo: setup
-	$(BIN)/whyfore run examples/us-economy
+	test -f $(DEMO)/whyfore.toml || $(BIN)/whyfore new $(DEMO) --example us-economy
+	$(BIN)/whyfore run $(DEMO)
 
 test: setup
 	$(BIN)/pytest -n auto --dist loadfile -q
