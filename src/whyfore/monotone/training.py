@@ -1,0 +1,175 @@
+"""Training an ensemble of monotonic networks, whose members double as the folds that choose its penalties."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import cycle, islice
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from whyfore.common.arrays import FloatArray, IntArray
+from whyfore.common.executors import run_jobs
+from whyfore.monotone.descent import descend
+from whyfore.monotone.design import Design, Rows, distinct_rows, in_blocks
+from whyfore.monotone.model import Shape
+from whyfore.monotone.network import Network
+from whyfore.monotone.objective import LOGISTIC, PINBALL, SQUARED, Singles, misfit
+
+_FIRST_STRENGTHS = np.array([30.0, 80.0])  # on the planes' disagreement, and on the ramps: close to a linear model
+_EASING = 4.0
+_GAIN, _TIE = 0.5, 3.0  # in held-out log likelihood
+_MOST_TURNS = 20
+_SEARCH_STEPS, _FINAL_STEPS = 40, 120
+_FIRST_NOISE, _LATER_NOISE = 0.3, 0.15
+_FEWEST_FOLDS = 5
+_MOST_SEARCH_ROWS = 20_000  # a penalty is a prior, so the best one changes little with more rows
+_CELLS_FOR_THREADS = 50_000
+_SMOOTH_TAU = (0.05, 2.7)
+_HARDENING_TAU = (0.2, 0.03, 0.003)  # straight to the hard form, planes that are nowhere active would never learn
+
+
+@dataclass(frozen=True)
+class _Trial:
+    strengths: FloatArray
+    members: FloatArray  # (members, parameters)
+    cost: float = np.inf  # minus the held-out log likelihood, up to a constant
+    residuals: FloatArray = field(default_factory=lambda: np.zeros(1))  # each row's, from the member that never saw it
+
+
+class _Trainer:
+    """Improves the members of an ensemble on some rows."""
+
+    def __init__(self, design: Design, rows: Rows, loss: int, level: float, bounds: FloatArray) -> None:
+        self.design, self.rows, self.bounds = design, rows, bounds
+        self.problem = design.problem(rows, loss, level)
+
+    def improve(self, trial: _Trial, weights: Sequence[Singles], steps: int) -> _Trial:
+        members = np.clip(trial.members, *self.bounds)
+        diagonal = self.design.inverse_curvatures(self.rows.weights.sum(), self.problem.loss, trial.strengths)
+        problem = self.problem
+        if problem.loss == PINBALL and np.isfinite(trial.cost):
+            spread = np.abs(trial.residuals - np.median(trial.residuals))
+            typical = max(1.5 * float(np.median(spread)), 0.1 * float(spread.mean()), 1e-4)
+            problem = problem._replace(rounding=typical * len(self.rows.target) ** -0.2)
+
+        def work(m: int) -> None:
+            descend(members[m], self.bounds, diagonal, problem, weights[m], trial.strengths, steps)
+
+        if problem.inputs.size < _CELLS_FOR_THREADS:
+            for m in range(len(members)):
+                work(m)
+        else:
+            with threadpool_limits(1):
+                run_jobs(work, range(len(members)), "Training networks")
+        return replace(trial, members=members)
+
+    def judge(self, trial: _Trial, fold: IntArray, weights: Sequence[Singles]) -> _Trial:
+        """Score each member on the rows of its own fold."""
+        problem, count = self.problem._replace(rounding=1e-6), len(fold)
+        gradient, scores = np.empty(self.design.size), np.empty_like(problem.target)
+        loss, residuals = 1e-12, self.rows.target.copy()
+        for m, member in enumerate(trial.members):
+            loss += misfit(member, problem, weights[m], gradient, scores)
+            residuals -= np.where(fold == m, scores.ravel()[:count] + member[-2], 0)
+        if problem.loss == LOGISTIC:
+            cost = loss / np.sqrt(problem.offsets)  # the boundaries of one row are far from independent
+        else:
+            cost = count * np.log(loss) * (0.5 if problem.loss == SQUARED else 2 * problem.level * (1 - problem.level))
+        return replace(trial, cost=cost, residuals=residuals)
+
+    def shaken(self, members: FloatArray, noise: float, rng: np.random.Generator) -> FloatArray:
+        """Planes that a strong penalty has made equal sit on a saddle, and must be parted before they can bend."""
+        design, members = self.design, members.copy()
+        spread = noise * np.r_[np.full(design.width - 1, np.sqrt(8 / (design.width - 1))), 2]
+        planes = members[:, : design.first_ramp]
+        planes += (rng.normal(size=(planes.size // design.width, design.width)) * spread).reshape(planes.shape)
+        np.abs(planes, out=planes, where=self.bounds[0, : design.first_ramp] == 0)
+        return members
+
+    def search(self, first: _Trial, rng: np.random.Generator) -> _Trial:
+        """Ease the two penalties in turn, from warm starts, for as long as the held-out rows gain."""
+        fold = _folds(self.rows, len(first.members), rng)
+        seen = [in_blocks(self.rows.weights * (fold != m)) for m in range(len(first.members))]
+        unseen = [in_blocks(self.rows.weights * (fold == m)) for m in range(len(first.members))]
+        best = current = self.judge(self.improve(first, seen, _SEARCH_STEPS), fold, unseen)
+        worth_easing = {0, 1}
+        for which in islice(cycle((0, 1)), _MOST_TURNS):
+            if which not in worth_easing:
+                continue
+            strengths = current.strengths / np.where(np.arange(2) == which, _EASING, 1)
+            members = self.shaken(current.members, _LATER_NOISE, rng) if which == 0 else current.members
+            trial = self.improve(replace(current, strengths=strengths, members=members), seen, _SEARCH_STEPS)
+            trial = self.judge(trial, fold, unseen)
+            if trial.cost < best.cost - _GAIN:
+                best, current, worth_easing = trial, trial, {0, 1}
+            elif which == 0 and trial.cost < best.cost + _TIE:
+                current = trial  # planes stay equal until their penalty falls below a threshold, so a tie is no verdict
+            else:
+                worth_easing.remove(which)
+        return best
+
+
+def _folds(rows: Rows, count: int, rng: np.random.Generator) -> IntArray:
+    """Folds with like targets. Rows with equal inputs stay together, lest a repeat pass for a prediction."""
+    _, first, site = np.unique(rows.site, return_index=True, return_inverse=True)
+    fold = np.empty(len(first), np.int64)
+    deals = rng.permuted(np.tile(np.arange(count), (-(-len(first) // count), 1)), axis=1)
+    fold[np.lexsort((rng.random(len(first)), rows.target[first]))] = deals.ravel()[: len(first)]
+    return fold[site]
+
+
+def _quantile(values: FloatArray, level: float, weights: FloatArray) -> float:
+    return float(np.quantile(values, level, weights=weights, method="inverted_cdf"))
+
+
+def _centre_and_scale(rows: Rows, loss: int, level: float) -> tuple[float, float]:
+    if loss == LOGISTIC:
+        return 0.0, 1.0
+    if np.ptp(rows.target) == 0:
+        return rows.target[0], 0.0
+    if loss == PINBALL:
+        centre = _quantile(rows.target, level, rows.weights)
+        return centre, np.average(np.abs(rows.target - np.median(rows.target)), weights=rows.weights)
+    centre = np.average(rows.target, weights=rows.weights)
+    return centre, np.sqrt(np.average((rows.target - centre) ** 2, weights=rows.weights))
+
+
+def train(
+    inputs: FloatArray,
+    target: FloatArray,
+    weights: FloatArray,
+    signs: IntArray,
+    shape: Shape,
+    rng: np.random.Generator,
+    *,
+    classes: int = 0,
+    level: float | None = None,
+) -> Network:
+    """Fit the mean, the quantile at `level`, or the log odds of passing each boundary between `classes` (0, 1, ...)."""
+    loss = LOGISTIC if classes else SQUARED if level is None else PINBALL
+    level = 0.5 if level is None else level
+    rows = distinct_rows(inputs * np.where(signs < 0, -1, 1), target, weights)
+    centre, scale = _centre_and_scale(rows, loss, level)
+    rows = rows._replace(target=(rows.target - centre) / (scale or 1))
+    design = Design(rows, signs, shape.groups, shape.planes, shape.ramps, max(classes - 1, 1))
+    taus = [_SMOOTH_TAU] if shape.smooth else [(tau, tau) for tau in _HARDENING_TAU]
+    whole = sample = _Trainer(design, rows, loss, level, design.bounds(*taus[0]))
+    if len(rows.target) > _MOST_SEARCH_ROWS:
+        chosen = np.sort(rng.choice(len(rows.target), _MOST_SEARCH_ROWS, replace=False))
+        sample = _Trainer(design, rows.take(chosen), loss, level, whole.bounds)
+
+    members = np.zeros((max(shape.members, _FEWEST_FOLDS), design.size))
+    for boundary in range(classes - 1):
+        above = np.average(rows.target > boundary, weights=rows.weights).clip(1e-6, 1 - 1e-6)
+        members[:, design.first_offset + boundary] = np.log(above / (1 - above))
+    strengths = _FIRST_STRENGTHS * (1.0 if loss == SQUARED else 0.3)
+    best = sample.search(_Trial(strengths, whole.shaken(members, _FIRST_NOISE, rng)), rng)
+
+    best = replace(best, members=best.members[: shape.members])
+    for tau in taus:
+        whole.bounds = design.bounds(*tau)
+        best = whole.improve(best, [in_blocks(rows.weights)] * shape.members, _FINAL_STEPS)
+    if loss == PINBALL:
+        # A quantile fitted to its own rows lies too near the middle; the held-out residuals say by how much.
+        centre += scale * _quantile(best.residuals, level, sample.rows.weights)
+    return design.network(best.members, shape.smooth, centre, scale)
