@@ -23,7 +23,7 @@ _NUMBER = re.compile(r"[-+−]?\d*(?:[.,]\d+)+|[-+−]?\d+")
 
 def read_delimited(data: bytes, where: str, name: str, separator: str | None, encoding: str | None) -> Sheet:
     """The cells of a CSV, a TSV or a table laid out with spaces."""
-    text = _decoded(data, where, encoding)
+    text = decoded(data, where, encoding)
     if stated := re.match(r'"?sep=(.)"?(?=[\r\n])', text, re.IGNORECASE):  # Excel's hint
         separator, text = separator or stated[1], text[stated.end() :]
     sample = text[:_SAMPLE_CHARACTERS]
@@ -38,8 +38,10 @@ def read_delimited(data: bytes, where: str, name: str, separator: str | None, en
     return Sheet.of_columns(where, name, map(Column.of_text, columns), lines, separator)
 
 
-def _decoded(data: bytes, where: str, encoding: str | None) -> str:
-    match = from_bytes(data, cp_isolation=[encoding] if encoding else _ENCODINGS, threshold=100).best()
+def decoded(data: bytes, where: str, encoding: str | None = None) -> str:
+    """The text of a file. Valid UTF-8 is UTF-8, even where another reading looks tidier, as "âˆ’1" does beside "−1"."""
+    matches = from_bytes(data, cp_isolation=[encoding] if encoding else _ENCODINGS, threshold=100)
+    match = next((one for one in matches if one.encoding == "utf_8" and "\0" not in str(one)), matches.best())
     if match is None:
         raise InputError(f"{where}: this is not text in {encoding or 'a known encoding'}. Save it again as CSV UTF-8.")
     return str(match).removeprefix("\ufeff")
