@@ -2,34 +2,29 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, astuple, dataclass, fields, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from whyfore.common.errors import InputError, LimitError, unknown_name
 from whyfore.graph.edge import Edge, Evidence
+from whyfore.graph.merge import Merge
 from whyfore.graph.selection import select
 from whyfore.graph.stated import EdgeTable, name_key, read_edges
 from whyfore.reading.statement import Statement
+
+if TYPE_CHECKING:
+    from whyfore.graph.weighing import WeighingSettings
+    from whyfore.reading.grounding import Vocabulary
 
 MOST_CONCEPTS = 2_000
 
 SELF_LOOP = "a concept's effect on itself is part of its own dynamics"
 REMOVED = "removed in the edge table"
-OFF_THE_PATHS = "not on a well-supported path between the study's concepts"
-
-
-@dataclass(frozen=True, order=True)
-class Merge:
-    """A phrase that was read as a concept of another name. `sign` is -1 where it is that concept's opposite."""
-
-    concept: str
-    phrase: str
-    sign: int
-    mentions: int
+OFF_THE_PATHS = "on no well-supported path between the study's concepts"
 
 
 @dataclass(frozen=True)
@@ -57,6 +52,33 @@ class Graph:
         """
         return cls((), ()).overridden(read_edges(source)).within_limit()
 
+    @classmethod
+    def from_statements(
+        cls,
+        statements: Iterable[Statement],
+        vocabulary: "Vocabulary | None" = None,
+        weighing: "WeighingSettings | None" = None,
+        *,
+        extra: int | None = None,
+    ) -> "Graph":
+        """Turn phrases into concepts, weigh the evidence on each edge, and keep a graph that a person can read.
+
+        The graph holds the vocabulary's concepts, its indicators that a statement mentions, and at most `extra`
+        others. `merged` lists the phrases that were joined, and `left_out` the other edges.
+        """
+        from whyfore.graph.assembly import assemble
+
+        assembly = assemble(list(statements), vocabulary, weighing)
+        whole = cls.of(assembly.edges, assembly.merged)
+        named = [concept.name for concept in vocabulary.concepts] if vocabulary else []
+        measured = set(vocabulary.indicators if vocabulary else ()).intersection(whole.concepts)
+        return whole.trimmed({*named, *measured}, extra).within_limit()
+
+    @classmethod
+    def of(cls, edges: Collection[Edge], merged: Iterable[Merge] = ()) -> "Graph":
+        """The graph of these edges."""
+        return cls((), (), tuple(merged))._with({name for edge in edges for name in _pair(edge)}, edges, ())
+
     def overridden(self, table: EdgeTable) -> "Graph":
         """With the analyst's edges in place of the reports'. A replaced edge keeps its sentences."""
         spelling = {name_key(name): name for name in (*table.concepts, *self.concepts)}
@@ -71,7 +93,7 @@ class Graph:
                 left_out.append(LeftOut(edge, SELF_LOOP))
             else:
                 edges[cause, effect] = edge
-        return self._with(spelling.values(), edges.values(), left_out)
+        return self._with({*self.concepts, *spelling.values()}, edges.values(), left_out)
 
     def trimmed(self, keep: Collection[str] = (), extra: int | None = None) -> "Graph":
         """The concepts in `keep`, and at most `extra` others that best join them. The other edges go to `left_out`."""
@@ -124,7 +146,29 @@ class Graph:
 
     def table(self) -> pd.DataFrame:
         """One row for each edge."""
-        return edge_table(self.edges)
+        return _edge_table(self.edges)
+
+    def evidence_table(self) -> pd.DataFrame:
+        """One row for each sentence behind an edge, with its sign between the concepts and its weight in the vote."""
+        rows = [
+            (*_pair(edge), one.sign, one.weight, one.statement.document, one.statement.page, one.statement.sentence)
+            for edge in self.edges
+            for one in edge.evidence
+        ]
+        table = pd.DataFrame(rows, columns=["cause", "effect", "sign", "weight", "document", "page", "sentence"])
+        return table.astype({"sign": "Int64", "page": "Int64"})
+
+    def merged_table(self) -> pd.DataFrame:
+        """The phrases that were read as a concept of another name."""
+        return pd.DataFrame(map(astuple, self.merged), columns=[field.name for field in fields(Merge)])
+
+    def left_out_table(self) -> pd.DataFrame:
+        """The edges that are not fitted, the best supported first."""
+        table = _edge_table(left.edge for left in self.left_out)[
+            ["cause", "effect", "polarity", "sources", "sentences"]
+        ]
+        table = table.assign(reason=[left.reason for left in self.left_out])
+        return table.sort_values(["sources", "sentences"], ascending=False, kind="stable", ignore_index=True)
 
     def to_dict(self) -> dict[str, Any]:
         """Plain values that JSON can hold."""
@@ -163,7 +207,7 @@ class Graph:
         )
 
 
-def edge_table(edges: Iterable[Edge]) -> pd.DataFrame:
+def _edge_table(edges: Iterable[Edge]) -> pd.DataFrame:
     """Edges as rows: what is believed of each, on how many sources and sentences, and what the analyst stated."""
     believed = ["cause", "effect", "polarity", "standing", "up", "down", "none", "sources"]
     stated = ["adjective", "delay", "strength", "fixed", "curved"]
@@ -174,13 +218,14 @@ def edge_table(edges: Iterable[Edge]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=[*believed, "sentences", *stated]).astype({"delay": "Int64", "strength": float})
 
 
-def statement_from_dict(saved: Mapping[str, Any]) -> Statement:
-    """The statement whose fields JSON held."""
+def _statement_from_dict(saved: Mapping[str, Any]) -> Statement:
     return Statement(**{**saved, "span": saved["span"] and tuple(saved["span"])})
 
 
 def _edge_from_dict(saved: Mapping[str, Any]) -> Edge:
-    evidence = (Evidence(**{**item, "statement": statement_from_dict(item["statement"])}) for item in saved["evidence"])
+    evidence = (
+        Evidence(**{**item, "statement": _statement_from_dict(item["statement"])}) for item in saved["evidence"]
+    )
     return Edge(**{**saved, "evidence": tuple(evidence)})
 
 

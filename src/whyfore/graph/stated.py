@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
@@ -59,12 +59,10 @@ class StatedEdge:
 
 @dataclass(frozen=True)
 class EdgeTable:
-    """What an edge table says. `columns` gives the place of each column of a list, and is empty for a matrix."""
+    """What an edge table says. A matrix may name concepts that have no edge."""
 
     rows: tuple[StatedEdge, ...] = ()
     concepts: tuple[str, ...] = ()
-    columns: Mapping[str, int] | None = None
-    header_line: int | None = None
 
 
 def name_key(name: str) -> str:
@@ -75,7 +73,7 @@ def name_key(name: str) -> str:
 def read_edges(source: Path | str | pd.DataFrame) -> EdgeTable:
     """Read a file or a DataFrame. Lines that begin with # are comments."""
     where = "The edge table" if isinstance(source, pd.DataFrame) else str(source)
-    rows = [(line, cells) for line, cells in _cells(source) if any(cells) and not cells[0].startswith("#")]
+    rows = [(line, cells) for line, cells in _cells(source) if any(cells)]
     if not rows:
         return EdgeTable()
     table = _headed_list(rows, where) or _matrix(rows, where) or _bare_list(rows, where)
@@ -89,11 +87,21 @@ def stated_edge(cause: str, effect: str, polarity: int | None, **stated: Any) ->
     return Edge(cause, effect, float(polarity > 0), float(polarity < 0), float(polarity == 0), **stated)
 
 
+def headed_columns(cells: Sequence[str]) -> dict[str, int]:
+    """The place of each of `COLUMNS` in a header row; empty if the row is no header."""
+    headings = [name_key(re.sub(r"\(.*\)", "", cell)) for cell in cells]
+    columns = {}
+    for column in COLUMNS:
+        if found := [name for name in (column, *_OTHER_HEADINGS.get(column, ())) if name in headings]:
+            columns[column] = headings.index(found[0])
+    return columns if "cause" in columns and "effect" in columns else {}
+
+
 def _cells(source: Path | str | pd.DataFrame) -> Iterator[_Row]:
     if isinstance(source, pd.DataFrame):
         labelled = not pd.api.types.is_numeric_dtype(source.index) and set(source.index) <= set(source.columns)
         frame = source.reset_index(names="") if labelled and len(source) else source
-        yield 0, [_text(name) for name in frame.columns]
+        yield 0, [cell_text(name) for name in frame.columns]
         lines: Iterable[int] = range(1, len(frame) + 1)
     else:
         path = Path(source)
@@ -102,32 +110,28 @@ def _cells(source: Path | str | pd.DataFrame) -> Iterator[_Row]:
         frame = read_table(path, header=False, numbers=False)
         lines = frame.index
     for line, cells in zip(lines, frame.to_numpy(dtype=object).tolist(), strict=True):
-        yield int(line), [_text(cell) for cell in cells]
+        if not str(cells[0]).lstrip().startswith("#"):
+            yield int(line), [cell_text(cell) for cell in cells]
 
 
-def _text(cell: object) -> str:
+def cell_text(cell: object) -> str:
+    """A cell without spare spaces, or the apostrophe that keeps it from being a formula or a comment."""
     text = "" if pd.isna(cell) else " ".join(str(cell).split())
-    return text[1:] if re.match("'[-+=@]", text) else text  # the mark that keeps a cell from being a formula
+    return text[1:] if re.match("'[-+=@#]", text) else text
 
 
 def _headed_list(rows: list[_Row], where: str) -> EdgeTable | None:
-    for place, (line, cells) in enumerate(rows):
-        headings = [name_key(re.sub(r"\(.*\)", "", cell)) for cell in cells]
-        columns = {}
-        for column in COLUMNS:
-            if found := [name for name in (column, *_OTHER_HEADINGS.get(column, ())) if name in headings]:
-                columns[column] = headings.index(found[0])
-        if "cause" not in columns or "effect" not in columns:
+    for place, (_, cells) in enumerate(rows):
+        if not (columns := headed_columns(cells)):
             continue
-        for index, heading in enumerate(headings):
+        for index, heading in enumerate(map(name_key, cells)):
             if index not in columns.values() and get_close_matches(heading, COLUMNS, cutoff=0.8):
                 if heading in COLUMNS:
                     raise InputError(f"{where}: there are two columns named {heading!r}. Keep one.")
                 raise unknown_name("column", cells[index], COLUMNS, where)
         if "polarity" not in columns and "strength" not in columns:
             raise InputError(f"{where}: there is no polarity column. Add one, with + or - for each edge.")
-        body = [row for row in rows[place + 1 :] if row[1] != cells]
-        return EdgeTable(_list_rows(body, columns, where), columns=columns, header_line=line)
+        return EdgeTable(_list_rows([row for row in rows[place + 1 :] if row[1] != cells], columns, where))
     return None
 
 
@@ -139,13 +143,13 @@ def _bare_list(rows: list[_Row], where: str) -> EdgeTable:
             f"its top and down its side, but found {', '.join(filter(None, cells))!r}."
         )
     columns = {column: index for index, column in enumerate(COLUMNS[: min(len(cells), 4)])}
-    return EdgeTable(_list_rows(rows, columns, where), columns=columns)
+    return EdgeTable(_list_rows(rows, columns, where))
 
 
 def _list_rows(rows: list[_Row], columns: Mapping[str, int], where: str) -> tuple[StatedEdge, ...]:
-    return tuple(
-        StatedEdge(_list_edge({name: cells[index] for name, index in columns.items()}, _at(where, line)), line)
-        for line, cells in rows
+    named = [(line, {name: cells[index] for name, index in columns.items()}) for line, cells in rows]
+    return _graded(
+        [(StatedEdge(_list_edge(cells, _at(where, line)), line), cells.get("polarity", "")) for line, cells in named]
     )
 
 
@@ -182,26 +186,40 @@ def _matrix(rows: list[_Row], where: str) -> EdgeTable | None:
     if start >= len(rows) - 1:
         return None
     effects, body = rows[start][1][1:], rows[start + 1 :]
-    if not {name_key(cells[0]) for _, cells in body} <= {name_key(name) for name in effects if name}:
+    causes = {name_key(cells[0]) for _, cells in body}
+    first_row_is_an_edge = any(_polarity_or_none(cell) and name_key(cell) not in causes for cell in effects[1:2])
+    if first_row_is_an_edge or not causes <= {name_key(name) for name in effects if name}:
         return None
-    stated = []
+    found = []
     for line, (cause, *cells) in body:
         for effect, cell in zip(effects, cells, strict=True):
             if cell and not effect:
                 raise InputError(f"{_at(where, line)}: {cell!r} stands in a column without a name. Name its concept.")
             polarity, size = _polarity(cell or "0", f"{_at(where, line)}, column {effect!r}")
             if polarity != 0:
-                stated.append(StatedEdge(stated_edge(cause, effect, polarity, adjective=size), line))
-    if any(row.edge.adjective for row in stated):  # among weights such as 0.25, a 1 is the top of the scale
-        stated = [replace(row, edge=replace(row.edge, adjective=_graded(row, rows, effects))) for row in stated]
-    return EdgeTable(tuple(stated), tuple(filter(None, effects)), columns={})
+                found.append((StatedEdge(stated_edge(cause, effect, polarity, adjective=size), line), cell))
+    return EdgeTable(_graded(found), tuple(filter(None, effects)))
 
 
-def _graded(row: StatedEdge, rows: list[_Row], effects: list[str]) -> str | None:
-    if row.edge.adjective or not row.edge.polarity:
-        return row.edge.adjective
-    cell = dict(rows)[row.line][1 + effects.index(row.edge.effect)].translate(_DASHES)
-    return _SIZES[0] if cell in "+-" else _SIZES[-1] if _number(cell) else None
+def _graded(rows: list[tuple[StatedEdge, str]]) -> tuple[StatedEdge, ...]:
+    """Size the ends of a scale: among weights such as 0.25 a 1 is large, and among signs such as ++ a + is small."""
+    graded = {_number(cell) is None for row, cell in rows if row.edge.adjective and _has_size(cell)}
+
+    def sized(row: StatedEdge, cell: str) -> StatedEdge:
+        number = _number(cell)
+        if (
+            row.edge.adjective
+            or (number is None) not in graded
+            or not (number or cell.translate(_DASHES) in ("+", "-"))
+        ):
+            return row
+        return replace(row, edge=replace(row.edge, adjective=_SIZES[-1] if number else _SIZES[0]))
+
+    return tuple(sized(*row) for row in rows)
+
+
+def _has_size(cell: str) -> bool:
+    return (_polarity_or_none(cell) or (None, None))[1] is not None
 
 
 def _without_repeats(table: EdgeTable, where: str) -> EdgeTable:
