@@ -22,8 +22,8 @@ _STAGE_TOLERANCE = 0.1
 _LOWEST = -230.0  # the square of its exponential is still a normal number
 _LONGEST_STEP = 12.0
 _FURTHEST = np.exp(60.0)  # factors beyond this would bring the cells raised to _LOWEST into play
-_MOST_NEWTON_STEPS = 200
-_MOST_RESTARTS = 12
+_MOST_NEWTON_STEPS = 50
+_MOST_RESTARTS = 5
 
 
 @dataclass(frozen=True)
@@ -53,40 +53,53 @@ def balance_logarithms(scores: Any, rows: FloatArray, columns: FloatArray, toler
     scores = _combine(np.subtract, scores, row_top, None)
     column_top = _largest(scores, axis=0)
     _combine(np.subtract, scores, None, column_top, in_place=True)
+    potential, met, steps = _follow_stages(scores, rows, columns, _STAGE_TOLERANCE, tolerance)
+    if not met:
+        # A small flow that rough stages overlook may need a potential to travel far. Exact stages carry it along.
+        potential, _, more = _follow_stages(scores, rows, columns, tolerance, tolerance)
+        steps += more
+    top = _exponentiate(_combine(np.add, scores, None, potential, in_place=True), -np.inf)
+    if np.abs(potential).max() > 1e3:  # sums of such large numbers were rounded coarsely
+        factors, _, more = _refine(scores, rows, columns, tolerance)
+        _combine(np.multiply, scores, None, factors, in_place=True)
+        potential, steps = potential + np.log(factors), steps + more
+    row_factors = rows / (scores @ np.ones(len(columns)))
+    _combine(np.multiply, scores, row_factors, None, in_place=True)
+    return Balance(scores, np.log(row_factors) - top - row_top, potential - column_top, steps)
+
+
+def _follow_stages(
+    scores: Any, rows: FloatArray, columns: FloatArray, stage_goal: float, goal: float
+) -> tuple[FloatArray, bool, int]:
+    """The logarithms of the column factors, whether they meet the goal, and the steps taken."""
     values, allowed = _values(scores), None
     if (lowest := values.min()) == -np.inf:
         allowed = values > -np.inf
         lowest = values.min(where=allowed, initial=0)
     stages = int(np.ceil(np.log(max(-lowest / _EASY_SPAN, 1)) / np.log(_GROWTH)))
-    potential, steps = np.zeros(len(columns)), 0
-    shifted, kernel = scores.copy(), scores.copy()
+    potential, kernel, steps = np.zeros(len(columns)), scores.copy(), 0
     for stage in range(stages, -1, -1):
         potential *= _GROWTH
-        goal = _STAGE_TOLERANCE if stage else tolerance
         for _ in range(_MOST_RESTARTS):
-            np.multiply(values, _GROWTH**-stage, out=_values(shifted))
-            offset = potential + np.log(columns)
-            _combine(np.add, shifted, None, offset, in_place=True)
-            top = _largest(shifted, axis=1)
-            _combine(np.subtract, shifted, top, None, in_place=True)
-            np.exp(np.maximum(_values(shifted), _LOWEST, out=_values(kernel)), out=_values(kernel))
+            np.multiply(values, _GROWTH**-stage, out=_values(kernel))
+            _exponentiate(_combine(np.add, kernel, None, potential + np.log(columns), in_place=True), _LOWEST)
             if allowed is not None:
                 np.multiply(_values(kernel), allowed, out=_values(kernel))
-            factors, strayed, taken = _refine(kernel, rows, columns, goal)
+            factors, error, taken = _refine(kernel, rows, columns, stage_goal if stage else goal)
             potential += np.log(factors)
-            potential -= potential.mean()
+            potential -= np.median(potential) if stage else 0
             steps += taken
-            if not strayed:
+            if error < np.inf:
                 break
-    _combine(np.add, shifted, None, np.log(factors), in_place=True)
-    last_top = _largest(shifted, axis=1)
-    _combine(np.subtract, shifted, last_top, None, in_place=True)
-    np.exp(_values(shifted), out=_values(shifted))
-    row_factors = rows / (shifted @ np.ones(len(columns)))
-    _combine(np.multiply, shifted, row_factors, None, in_place=True)
-    return Balance(
-        shifted, np.log(row_factors) - last_top - top - row_top, offset + np.log(factors) - column_top, steps
-    )
+    return potential + np.log(columns), error <= max(goal, 1e-12, 1e-15 * np.abs(potential).max()), steps
+
+
+def _exponentiate(scores: Any, lowest: float) -> FloatArray:
+    """In place, with each row's largest score taken off; gives those scores."""
+    top = _largest(scores, axis=1)
+    values = _values(_combine(np.subtract, scores, top, None, in_place=True))
+    np.exp(np.maximum(values, lowest, out=values), out=values)
+    return top
 
 
 def _sinkhorn(
@@ -107,13 +120,13 @@ def _sinkhorn(
         factors, before = factors / ratio, error
 
 
-def _refine(kernel: Any, rows: FloatArray, columns: FloatArray, goal: float) -> tuple[FloatArray, bool, int]:
-    """Column factors that meet the goal. The flag says that they strayed so far that the kernel must be made anew."""
+def _refine(kernel: Any, rows: FloatArray, columns: FloatArray, goal: float) -> tuple[FloatArray, float, int]:
+    """Column factors, their error and the steps. An infinite error says to go on with a kernel made anew."""
     factors, error, steps = _sinkhorn(kernel, rows, columns, np.ones(len(columns)), goal)
     transposed, best, stalled = kernel.T, np.inf, 0
     for _ in range(_MOST_NEWTON_STEPS):
         if factors.max() > _FURTHEST * factors.min():
-            return factors, True, steps
+            return factors, np.inf, steps
         if error <= goal:
             break
         sums = kernel @ factors
@@ -132,7 +145,7 @@ def _refine(kernel: Any, rows: FloatArray, columns: FloatArray, goal: float) -> 
         factors = columns / (transposed @ (rows / (kernel @ factors)))
         error = np.inf
         steps += 1
-    return factors, False, steps
+    return factors, error, steps
 
 
 def _backtrack(

@@ -2,12 +2,13 @@
 
 One move lets a row draw another column in proportion to its weights. That displaces the column's owner, who draws in
 turn, until someone takes a free column or no partner (a path), or displaces a row that has drawn already (a cycle; the
-rows before the cycle stay put). Any two matchings differ by such paths and cycles, so no sparse pattern traps the chain,
-as it does one that only swaps pairs. With Z a row's total weight, the move is accepted with probability
+rows before the cycle stay put). Any two matchings differ by such paths and cycles, so no sparse pattern traps the
+chain, as it does one that only swaps pairs. With Z a row's total weight, the acceptance ratio is
 Π (Z − old weight) / (Z − new weight), times the ratio of the no-partner weights of the columns freed and filled.
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -26,6 +27,7 @@ _MOST_STEPS = 400_000_000  # a chain's budget, counted in rows that draw
 class _Chain:
     choice: IntArray  # each row's place among the cells
     visits: FloatArray
+    moves: int  # in a sweep
     rng: np.random.Generator
 
 
@@ -52,18 +54,21 @@ def solve_by_sampling(
             noisy = np.log(weights) + chain_rng.gumbel(size=weights.shape)
             partner = best_matching(noisy, np.log(row_alone), np.log(column_alone))
         wanted = np.arange(height) * (width + 1) + partner % (width + 1)
-        chain = _Chain(np.searchsorted(cells.row * (width + 1) + cells.column, wanted), np.zeros(len(odds)), chain_rng)
+        choice = np.searchsorted(cells.row * (width + 1) + cells.column, wanted)
+        chain = _Chain(choice, np.zeros(len(odds)), height, chain_rng)
+        # From here on a sweep has about four draws a row, however long the walks are.
+        chain.moves = int(np.clip(4 * height * height // advance(chain, 1), 1, height))
         advance(chain, _FIRST_SWEEPS)
         chain.visits[:] = 0
         return chain
 
     def advance(chain: _Chain, sweeps: int) -> int:
-        return _run(*model, chain.choice, chain.visits, sweeps, chain.rng.integers(2**63))
+        return _run(*model, chain.choice, chain.visits, sweeps, chain.moves, int(chain.rng.integers(2**63)))
 
     chains = run_jobs(start, rng.spawn(_CHAINS), "Starting the chains")
     done, more, steps = 0, _FIRST_SWEEPS, 0
     while True:
-        steps += max(run_jobs(lambda chain, sweeps=more: advance(chain, sweeps), chains, "Sampling matchings"))  # type: ignore[misc]
+        steps += max(run_jobs(partial(advance, sweeps=more), chains, "Sampling matchings"))
         done += more
         shares = np.array([chain.visits for chain in chains]) / done
         error = float(shares.std(axis=0, ddof=1).max() / np.sqrt(_CHAINS))
@@ -91,6 +96,7 @@ def _run(
     choice: IntArray,
     visits: FloatArray,
     sweeps: int,
+    moves: int,
     seed: int,
 ) -> int:
     """Move `choice` on and count its visits; gives the steps taken. The last column stands for no partner."""
@@ -99,8 +105,8 @@ def _run(
     walk, drawn = np.empty(height, np.int64), np.empty(height, np.int64)
     for row in range(height):
         owner[column[choice[row]]] = row
-    state, steps, moves = np.uint64(seed), 0, height
-    for sweep in range(sweeps):
+    state, steps = np.uint64(seed), 0
+    for _ in range(sweeps):
         for _ in range(moves):
             owner[nobody] = -1
             state += STRIDE
@@ -132,8 +138,6 @@ def _run(
                     owner[column[drawn[step]]] = walk[step]
         for row in range(height):
             visits[choice[row]] += 1
-        if sweep == 0:  # from here on a sweep has about four draws a row, however long the walks are
-            moves = max(1, min(height, 4 * height * height // steps))
     return steps
 
 

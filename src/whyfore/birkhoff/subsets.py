@@ -15,7 +15,7 @@ import numpy as np
 
 from whyfore.common.arrays import FloatArray, IntArray
 
-_GROUP = 4
+_GROUP = 5
 _MOST_COLUMNS = 20
 _MOST_ENTRIES = 2**25
 
@@ -68,13 +68,16 @@ def _groups(width: int) -> Iterator[tuple[int, int]]:
 
 def _step(table: FloatArray, weights: FloatArray, alone: float, backward: bool) -> FloatArray:
     """The table after one more row, rescaled so that long products neither overflow nor vanish."""
-    result = alone * table
+    result, moved = alone * table, np.empty_like(table)
     for first, bits in _groups(len(weights)):
         move = (weights[first : first + bits] @ _additions(bits)).reshape(2**bits, 2**bits)
         move = move.T if backward else move
-        moved = move @ table.reshape(-1, 2**bits, 2**first) if first else table.reshape(-1, 2**bits) @ move.T
-        result += moved.ravel()
-    result /= result.max()
+        if first:
+            np.matmul(move, table.reshape(-1, 2**bits, 2**first), out=moved.reshape(-1, 2**bits, 2**first))
+        else:
+            np.matmul(table.reshape(-1, 2**bits), move.T, out=moved.reshape(-1, 2**bits))
+        result += moved
+    result *= 1 / result.max()
     return result
 
 

@@ -129,7 +129,8 @@ def _compare(indicator: Wording, reach: dict[Key, list[_Reach]], concept: Wordin
     score += sum(_MISSING_WORD if key in essential else _MISSING_IMPLIED_WORD for key in set(wanted) - set(used))
     score += _EACH_STEP_BROADER * sum(way.steps for way in used.values())
     score += _OPPOSITE * (direction < 0 and any(way.sign * wanted[key].polarity < 0 for key, way in used.items()))
-    score += _ONLY_A_DETAIL * (all(way.mention.detail for way in used.values()) and _has_head(indicator))
+    subjects = [way for key, way in used.items() if key not in known.quantities | known.counted] or [*used.values()]
+    score += _ONLY_A_DETAIL * (all(way.mention.detail for way in subjects) and _has_subject(indicator))
     explained = {way.mention.key for key in used for way in reach[key]}
     score += sum(_leftover_costs(indicator, explained, set(wanted), complete=essential <= set(used)))
     # A reversing word may bear on only a part of a name, so a direction that rests on one is checked with the user.
@@ -138,8 +139,10 @@ def _compare(indicator: Wording, reach: dict[Key, list[_Reach]], concept: Wordin
     return Likeness(math.exp(score), direction * sign, doubtful)
 
 
-def _has_head(wording: Wording) -> bool:
-    return any(not mention.detail for mention in wording.mentions)
+def _has_subject(wording: Wording) -> bool:
+    """Whether it names a subject before any comma, as "Hides, fob shipping point" does and "Price, maize" does not."""
+    general = knowledge().quantities | knowledge().counted | knowledge().implied
+    return any(not mention.detail and general.isdisjoint(_broader(mention.key)) for mention in wording.mentions)
 
 
 def _is_phrase(way: _Reach) -> bool:

@@ -108,7 +108,7 @@ def match_indicators(
     for indicator, chances in zip(free, _probabilities(odds, np.isin(names, list(linked.values()))), strict=True):
         ranked = [Candidate(name, round(float(chances[place[name]]), 3)) for name in alike[indicator]]
         ranked.sort(key=lambda candidate: (-candidate.probability, candidate.concept))
-        if not ranked or (ranked[0].probability < _WORTH_ASKING and chances.sum() < 0.5):
+        if not ranked or not _worth_asking(ranked):
             unmatched.append(indicator)
             continue
         best, likeness = ranked[0], alike[indicator][ranked[0].concept]
@@ -138,6 +138,11 @@ def _probabilities(odds: FloatArray, filled: Any) -> FloatArray:
         block = np.ix_(rows, columns)
         first[block] = match((odds * candidates)[block], unmatched_row=elsewhere[rows]).probabilities
     return np.asarray(first + (1 - first.sum(axis=1, keepdims=True)) * odds / elsewhere[:, None])
+
+
+def _worth_asking(ranked: list[Candidate]) -> bool:
+    """One concept is likely enough, or several share a strong claim, as a bare "price" has on each kind of price."""
+    return ranked[0].probability >= _WORTH_ASKING or sum(other.probability for other in ranked) >= 0.7
 
 
 def _may_run_against(likeness: Likeness | None) -> bool:

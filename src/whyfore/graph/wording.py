@@ -18,7 +18,8 @@ _LONGEST_PHRASE = 4
 _MOST_CHARACTERS = 400  # a long description goes on to methods and sources
 _MONEY = r"(?:[$€£¢]|\b(?:usd|eur|lcu|dollars?|euros?|cents?|cts))"
 _GOODS = r"(?:\d+ ?)?(?:metric |troy |cubic |million metric |thousands? of cubic )?"
-_GOODS += r"(?:d?mtu?|t|tonn?e?s?|kg|kilo\w*|lbs?|pounds?|bbl|barrel|mmbtu|btu|l|lit(?:re|er)|gallon|oz|ounce|met(?:er|re)s?|bushel|sheet|head)\b"
+_GOODS += r"(?:d?mtu?|t|tonn?e?s?|kg|kilo\w*|lbs?|pounds?|bbl|barrel|mmbtu|btu|l|lit(?:re|er)"
+_GOODS += r"|gallon|oz|ounce|met(?:er|re)s?|bushel|sheet|head)\b"
 _UNIT_PRICE = re.compile(rf"{_MONEY} ?(?:/|per) ?{_GOODS}")
 # What a figure is divided by, or leaves out, is not what it measures.
 _ASIDE = re.compile(
@@ -93,7 +94,8 @@ def read_wording(text: str) -> Wording:
     """Take apart a name such as "Mortality rate, infant (per 1,000 live births)" or "maizePrice_usd"."""
     known = knowledge()
     text = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", text[:_MOST_CHARACTERS]).casefold().replace("_", " ")
-    text = _ASIDE.sub(" ", _UNIT_PRICE.sub(" price ", " ".join(text.split())))
+    text, unit_prices = _UNIT_PRICE.subn(" price ", " ".join(text.split()))
+    text = _ASIDE.sub(" ", text)
     mentions: list[Mention] = []
     reversals = 0
     for place, clause in enumerate(re.split(r"[,;:(]", text)):
@@ -103,6 +105,8 @@ def read_wording(text: str) -> Wording:
             elif len(words) > 1 or _has_content(words[0]):
                 found = _joined(words)
                 mentions.append(Mention(found.key, found.polarity, detail=place > 0))
+    if unit_prices:  # the unit settles what is measured: "import, $/kg" is a price
+        mentions = [one for one in mentions if one.key not in known.quantities - {_joined(["price"]).key}]
     unoriented = any(mention.key in known.unoriented for mention in mentions)
     return Wording(tuple(one for one in mentions if one.key not in known.unoriented), reversals % 2 == 1, unoriented)
 
