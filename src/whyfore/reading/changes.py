@@ -1,6 +1,6 @@
 """Words of change and of size, and how changes compose into one direction."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import Enum, auto
 
 from whyfore.reading.inflection import inflected, listed
@@ -41,7 +41,7 @@ TRANSITIVE = {
     Change.UP: """accelerate amplify augment bolster boost double elevate enlarge escalate expand extend heighten hasten
         increase inflate intensify lengthen lift magnify maximize multiply prolong quadruple raise reinforce replenish
         strengthen triple widen deepen""",
-    Change.DOWN: """constrain contain counteract cripple curb curtail cut damage dampen decimate decrease degrade delay
+    Change.DOWN: """constrain counteract cripple curb curtail cut damage dampen decimate decrease degrade delay
         deplete depress destabilize destroy deter devastate diminish discourage disrupt eliminate endanger eradicate
         erode halt halve hamper harm hinder hurt impair impede inhibit interrupt jeopardize kill lessen limit lower
         minimize obstruct offset reduce restrain restrict ruin shorten shrink slash slow squeeze stifle strain stunt
@@ -111,3 +111,17 @@ SIZE_ADVERBS = _IRREGULAR_ADVERBS | {
     for size in SIZES - {"large", "heavy"}
 }
 SIZE_ADVERBS["heavily"] = "heavy"
+
+_TONES = {
+    Change.UP: "upward upwards",
+    Change.DOWN: "downward downwards",
+    Change.BETTER: "positive positively beneficial favorable favourable favorably favourably",
+    Change.WORSE: """negative negatively adverse adversely detrimental harmful damaging devastating disastrous badly
+        severely deleterious""",
+}
+_TONE_WORDS = {word: change for change, words in _TONES.items() for word in words.split()}
+
+
+def tone_of(words: Iterable[str]) -> Change | None:
+    """The direction that "adversely" gives to "affects", or "positive" to "effect"."""
+    return next((_TONE_WORDS[word] for word in words if word in _TONE_WORDS), None)

@@ -12,6 +12,8 @@ _TOKEN = re.compile(r"['’]s\b|[^\W_]+(?:[-./][^\W_]+)*%?")
 _LINKS = listed("of in to on for")  # between a word of change and its thing
 _KEPT_PREPOSITIONS = listed("of in to on for from over about among between along toward towards against into per")
 _LEADING_ONLY = {"growth": Change.UP, "delay": Change.DOWN, "change": Change.UP, "spread": Change.UP}
+_ADJECTIVAL = ("al", "ive", "ic", "ous", "ary", "ble", "ent", "est", "ly", "dollars")
+_COMPARED_ADVERBS = listed("earlier later more less further faster sooner")
 _MOST_WORDS = 6
 
 
@@ -29,6 +31,11 @@ class Factor:
     adjective: str | None = None
     amount: str | None = None
     clause: bool = False  # the words are a whole clause, as in "families left"
+    carried: bool = False  # it comes from the sentence before
+
+    @property
+    def is_actor(self) -> bool:
+        return not self.clause and not self.moves and lexicon.is_actor(self.head)
 
     @property
     def text(self) -> str:
@@ -65,6 +72,9 @@ def split_words(phrase: str) -> list[str]:
 def read_factor(words: Sequence[str]) -> Factor:
     """Take apart "a sharp drop in maize yields in Kenya": the thing "maize yields", down, "sharp"."""
     words = _with_levels_joined(words)
+    while len(words) > 1 and "-than-" in words[-1]:  # "less pasture than usual"
+        words[-1] = words[-1].partition("-than-")[0]
+        words = words[:-1] if words[-1].lower() in _COMPARED_ADVERBS else words
     low = [word.lower() for word in words]
     outer: list[Change] = []
     size = amount = None
@@ -76,7 +86,7 @@ def read_factor(words: Sequence[str]) -> Factor:
         head = singular(low[end - 1]) if end > start else ""
         tail = _tail(words, low, end)
         fixed = _in_compound(low, end - 1)
-        alone = all(index == end - 1 or low[index].endswith(("al", "ive", "ly")) for index in kept)
+        alone = len(kept) < 2 or low[kept[-2]].endswith(_ADJECTIVAL)
         change = None if fixed else changes.NOUNS.get(head)
         if tail and low[end] in _LINKS and not fixed:
             change = change or (_LEADING_ONLY.get(head) if low[end] in ("in", "of") and alone else None)
@@ -92,6 +102,8 @@ def read_factor(words: Sequence[str]) -> Factor:
             kept, state = [i for i in range(start, end) if i in kept or level_of(low[i])], None  # "drier conditions"
         if state and start < end and low[start].endswith("ing") and low[start] in changes.VERBS:
             outer, state = [*outer, state], None
+        if low[start : start + 1] == ["no"] or low[start : start + 2] == ["or", "no"]:
+            state = state or (Change.DOWN if head in lexicon.GOOD else None)  # "no rain"
         if outer and not kept:
             return read_factor([])
         body = [words[index] for index in kept]
@@ -107,6 +119,8 @@ def level_of(word: str) -> Change | None:
 def is_setting(words: Sequence[str]) -> bool:
     """Whether a noun phrase names only a place or a time."""
     last = words[-1].lower() if words else ""
+    if tuple(singular(word.lower()) for word in words[-2:]) in lexicon.COMPOUNDS:
+        return False
     return singular(last) in lexicon.PLACES or lexicon.is_time(last) or lexicon.is_number(last)
 
 
@@ -165,6 +179,8 @@ def _tail(words: Sequence[str], low: Sequence[str], start: int) -> list[str]:
     while start < len(low) and low[start] in _KEPT_PREPOSITIONS:
         end = _chunk_end(low, start)
         inner = [word for word in words[start + 1 : end] if word.lower() not in lexicon.DETERMINERS - {"'s"}]
+        if inner and inner[-1].lower() in lexicon.MEASURES and low[start] == "in" and low[end : end + 1] == ["of"]:
+            break  # "in many of the areas"
         named = bool(inner) and inner[-1].istitle() and low[start] != "of"
         dated = is_setting(inner) and not (low[start] == "of" and low[end - 1].isalpha() and not inner[-1].istitle())
         if low[end - 1] == "season" and low[start] in ("to", "of"):

@@ -21,7 +21,10 @@ BAD = listed(
     salinity shock sickness smog starvation storm stress stroke stunting suffering suicide swelling symptom tension
     terrorism threat toxicity trauma tsunami tuberculosis turmoil uncertainty undernutrition unemployment unrest
     violence volatility vulnerability war warming waste wasting waterlogging wildfire wound damage loss shortage
-    scarcity deficit failure destruction disruption devastation degradation"""
+    scarcity deficit failure destruction disruption devastation degradation collapse extinction exhaustion sadness
+    sorrow disappointment embarrassment burn bruise blister scar sore cramp itching coughing vomiting seizure paralysis
+    intoxication suffocation overdose corrosion collision eruption evacuation controversy setback protest absenteeism
+    heat-wave spell virus cyberattack fraud layoff eviction foreclosure bankruptcy overheating"""
 )
 GOOD = listed(
     """access aid assistance availability balance biodiversity capacity care competitiveness condition confidence
@@ -50,12 +53,26 @@ VAGUE = LIGHT | listed(
     process matter point fact example other aspect consequence response benefit challenge concern circumstance
     something anything nothing everything driver"""
 )
+KINDS = listed("condition hazard disaster shock symptom pollutant input commodity stress pressure")
+# What a source gives off, or a person feels.
+EMANATIONS = listed(
+    """noise sound light heat warmth glow smoke steam fume smell odor odour radiation signal wave vibration energy
+    electricity current force friction dust spark joy pleasure satisfaction happiness excitement laughter relief profit
+    revenue benefit"""
+)
+# Harms that are stuff: they come from a source rather than a cause, and a thing may contain them.
+SUBSTANCES = listed("emission pollutant waste virus error defect pest")
+_ABSTRACT = ("tion", "sion", "ment", "ness", "ity", "ance", "ence", "ency", "ism", "sis", "ing", "th")
+_STATES = listed("effect change demand supply job income risk incentive opportunity result response gas ozone growth")
+_OCCUPATION = ("ist", "ian", "man", "person", "smith", "maker")
 PEOPLE = listed(
     """people person household family child woman man farmer pastoralist herder trader worker consumer resident
     population community patient student adult citizen customer investor producer buyer seller owner individual member
     author researcher scientist official president minister leader team staff committee congress government authority
     agency company firm business organisation organization ministry bank country nation partner donor manufacturer
-    user artist writer engineer doctor employer employee administration department council board industry"""
+    user artist writer engineer doctor employer employee administration department council board industry institution
+    regulator utility generator sector group party school university hospital factory army officer manager director
+    teacher nurse driver player friend mother father parent boy girl chef designer developer smallholder refugee"""
 )
 PRONOUNS = listed(
     """i me we us you he him she her it they them this that these those which who whom what one itself themselves there
@@ -70,7 +87,7 @@ FILLERS = listed(
     possible likely already very well even also other another many several various certain only just quite too
     relatively generally particularly especially extremely abnormally unusually atypically atypical statistically
     resulting resultant consequent persistent prolonged protracted repeated recurrent renewed sustained sudden steady
-    gradual upcoming existing forecast forecasted localized localised mostly mainly largely primarily partly about
+    gradual prevailing multiple different upcoming existing forecast forecasted localized localised mostly mainly largely primarily partly about
     approximately nearly almost roughly still then typically usually often thus therefore so increasingly seasonally"""
 )
 PREPOSITIONS = listed(
@@ -94,7 +111,8 @@ _COMPOUNDS = """trade deficit, budget deficit, fiscal deficit, account deficit, 
     food insecurity, food security, job security, job insecurity, social security, energy security, water security,
     water insecurity, acid rain, interest rate, exchange rate, heart rate, birth rate, sea level, blood pressure,
     purchasing power, heart attack, heat wave, dry spell, trade war, side effect, greenhouse effect, climate change,
-    public good, low pressure, high pressure, small business, lower house, living standard, real estate"""
+    public good, planted area, cultivated area, harvested area, cropped area, rainy season, dry season,
+    lean season, wet season, low pressure, high pressure, small business, lower house, living standard, real estate"""
 COMPOUNDS = frozenset(tuple(name.split()) for name in _COMPOUNDS.split(","))
 
 _NUMBER = re.compile(r"[$€£~]?\d[\d.,/:–-]*(%|s|st|nd|rd|th)?|[%$€£]")
@@ -108,6 +126,15 @@ def is_number(word: str) -> bool:
 
 def is_time(word: str) -> bool:
     return singular(word.rpartition("-")[2]) in TIMES or bool(_YEAR.fullmatch(word))
+
+
+def is_phenomenon(noun: str) -> bool:
+    return noun in EMANATIONS or noun in _STATES or noun.endswith(_ABSTRACT)
+
+
+def is_actor(noun: str) -> bool:
+    """Whether a noun names people or an organisation."""
+    return noun in PEOPLE or noun in PRONOUNS or (len(noun) > 5 and noun.endswith(_OCCUPATION))
 
 
 def valence(words: Sequence[str]) -> int:

@@ -48,7 +48,7 @@ class Targets:
             return -len(target.term.roots), folded, target.term.text != term.text, target.rank
 
         target = min(candidates, key=distance)
-        return target, target.sign * _agreement(term, target.term)
+        return target, target.sign * agreement(term, target.term)
 
 
 def tiers_of(vocabulary: Vocabulary) -> list[Targets]:
@@ -59,10 +59,10 @@ def tiers_of(vocabulary: Vocabulary) -> list[Targets]:
     return [Targets(users), _ontology(vocabulary.ontology or Ontology(())), Targets(indicators)]
 
 
-def _agreement(phrase: Term, term: Term) -> int:
+def agreement(phrase: Term, term: Term) -> int:
     """-1 if the words that the two share are opposites. "Drought" in "drought deaths" is not shared with "deaths"."""
     stems = dict(zip(phrase.roots, phrase.stems, strict=True))
-    reversals = sum(stems[root] != stem for root, stem in zip(term.roots, term.stems, strict=True))
+    reversals = sum(stems.get(root, stem) != stem for root, stem in zip(term.roots, term.stems, strict=True))
     return -1 if reversals % 2 else 1
 
 

@@ -55,9 +55,18 @@ _THESAURUS = """
     optimism | pessimism
     surplus | deficit
     profit | loss
-    gain
     warming | cooling
 """
+# Pairs that embeddings confuse. They are different things, and neither is merely less of the other.
+_CONTRARIES = """import export, supply demand, birth death, immigration emigration, inflow outflow, saving spending,
+    buying selling, purchase sale, lending borrowing, asset liability, revenue expenditure, income expenditure,
+    income spending, credit debt, flood drought, flood rain, hot cold, heat cold, warm cold, wet dry, humidity dryness,
+    urban rural, public private, formal informal, male female, man woman, input output, producer consumer,
+    production consumption, tax subsidy, hiring firing, hiring layoff, entry exit, arrival departure, boom bust,
+    boom recession, growth recession, health disease, obesity underweight, overweight underweight, acidity alkalinity,
+    appreciation depreciation, expansion contraction, high low, increase decrease, rise fall, gain loss, winter summer,
+    domestic foreign, attendance absence, attendance absenteeism, enrolment dropout, enrollment dropout, sleep insomnia,
+    deposit withdrawal, emission absorption, melting freezing, democracy dictatorship, predator prey, win loss"""
 _NEGATIVE_PREFIX = re.compile(
     r"non-?(?=\w{4})|un(?!i|der|til|less|rest)(?=\w{4})|(?:in|im(?=[mpb])|il(?=l)|ir(?=r))(?=\w{3,}(?:ility|ble|acy|iency))"
 )
@@ -115,6 +124,24 @@ def term_of(phrase: str, whole: bool = False) -> Term:
     return Term(text, stems, roots, polarity, direction, lexicon.valence(low))
 
 
+def are_contraries(one: Term, other: Term) -> bool:
+    """Whether each has one word of a contrasting pair, or one has the other's word behind a negative prefix."""
+    ones, others = set(one.stems) - set(other.stems), set(other.stems) - set(one.stems)
+    return any(
+        frozenset((first, second)) in _CONTRARY_STEMS or _is_prefixed(first, second) or _is_prefixed(second, first)
+        for first in ones
+        for second in others
+        if first not in _ENTRIES or _ENTRIES[first][1] != _ENTRIES.get(second, ("", ""))[1]
+    )
+
+
+def _is_prefixed(word: str, plain: str) -> bool:
+    return (
+        word.removesuffix(plain) in ("dis", "de", "mis", "mal", "anti", "in", "im", "under", "a")
+        or word == f"{plain}less"
+    )
+
+
 def why_no_concept(term: Term) -> str | None:
     """The reason why a phrase names nothing that could rise or fall, if it does not."""
     words = [singular(word) for word in split_words(term.text.lower())]
@@ -144,6 +171,11 @@ def _head_last(words: list[str]) -> list[str]:
         else:
             ordered.append(word)
     return [word for word in ordered if word not in lexicon.LIGHT] or ordered
+
+
+_CONTRARY_STEMS = {
+    frozenset(_ENTRIES.get(stem, (stem,))[0] for stem in map(_stem, pair.split())) for pair in _CONTRARIES.split(",")
+}
 
 
 def _entry(word: str) -> tuple[str, str, int]:

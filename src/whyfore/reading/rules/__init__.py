@@ -8,8 +8,9 @@ from whyfore.reading import lexicon
 from whyfore.reading.factors import Factor, is_setting
 from whyfore.reading.parsing import parse
 from whyfore.reading.rules import qualifiers
-from whyfore.reading.rules.clauses import verb_after
-from whyfore.reading.rules.links import Finder, Link
+from whyfore.reading.rules.finding import find_links, topic_of
+from whyfore.reading.rules.links import Link
+from whyfore.reading.rules.mending import analysed
 from whyfore.reading.rules.screening import looks_back, may_state_cause, pieces_of
 from whyfore.reading.rules.syntax import Syntax
 from whyfore.reading.sentences import Sentence
@@ -33,9 +34,9 @@ def apply_rules(sentences: Iterable[Sentence], parser: str | None = None) -> Ite
     while batch := list(islice(pieces, _BATCH)):
         before = {piece: next(pieces_of(piece.previous.text)) for piece in batch if piece.previous}
         texts = list(dict.fromkeys([*(piece.text for piece in batch), *before.values()]))
-        parsed = dict(zip(texts, map(Syntax, parse(texts, parser)), strict=True))
+        parsed = dict(zip(texts, map(analysed, parse(texts, parser)), strict=True))
         for piece in batch:
-            topic = _topic(parsed[before[piece]]) if piece in before else []
+            topic = topic_of(parsed[before[piece]]) if piece in before else []
             yield from _statements(parsed[piece.text], topic, piece)
 
 
@@ -48,46 +49,33 @@ def _worth_parsing(sentences: Iterable[Sentence]) -> Iterator[_Piece]:
         previous = sentence
 
 
-def _topic(syntax: Syntax) -> list[Factor]:
-    """What "this" means in the next sentence: the last effect that this one states, or else its main clause."""
-    finder = Finder(syntax, [])
-    links = [link for link in finder.find() if not link.rule.startswith(("compound", "means"))]
-    if links:
-        return list(links[-1].effects)
-    root = next((verb for verb in syntax.verbs if syntax[verb].dep == "ROOT"), None)
-    verb = verb_after(syntax, 0) if root is None else syntax.group_end(root)
-    inner = verb_after(syntax, verb + 1) if verb is not None else None
-    reported = inner is not None and any(syntax[i].dep == "ccomp" for i in range(syntax.group_start(inner), inner + 1))
-    return list(finder.outcome(inner if reported else verb))
-
-
 def _statements(syntax: Syntax, topic: list[Factor], piece: _Piece) -> Iterator[Statement]:
-    links = Finder(syntax, topic).find()
+    links = [link for link in find_links(syntax, topic) if not qualifiers.is_left_open(syntax, link)]
+    delays = qualifiers.delays_of(syntax, links)
     seen = set()
     for link in links:
-        if qualifiers.is_left_open(syntax, link):
-            continue
         negated, hedged = qualifiers.is_negated(syntax, link), qualifiers.is_hedged(syntax, link)
-        delay = qualifiers.delay_of(syntax, link, links)
-        first, last = piece.previous if link.looks_back and piece.previous else piece.sentence, piece.sentence
         for cause, effect in _pairs(link):
-            if (key := (cause.text.lower(), effect.text.lower())) not in seen:
-                seen.add(key)
-                yield Statement(
-                    _phrase(cause, first.text),
-                    _phrase(effect, first.text),
-                    cause.direction * effect.direction if link.signed else None,
-                    cause.adjective,
-                    effect.adjective,
-                    negated,
-                    hedged,
-                    last.text if first is last else f"{first.text} {last.text}",
-                    page=first.page,
-                    span=(first.start, last.end),
-                    rule=link.rule,
-                    amount=effect.amount,
-                    delay=delay,
-                )
+            if (key := (cause.text.lower(), effect.text.lower(), negated)) in seen:
+                continue
+            seen.add(key)
+            last = piece.sentence
+            first = piece.previous if piece.previous and (cause.carried or effect.carried) else last
+            yield Statement(
+                _phrase(cause, first.text),
+                _phrase(effect, first.text),
+                cause.direction * effect.direction if link.signed else None,
+                cause.adjective,
+                effect.adjective,
+                negated,
+                hedged,
+                last.text if first is last else f"{first.text} {last.text}",
+                page=first.page,
+                span=(first.start, last.end),
+                rule=link.rule,
+                amount=effect.amount,
+                delay=delays.get(link.at),
+            )
 
 
 def _pairs(link: Link) -> Iterator[tuple[Factor, Factor]]:
@@ -96,8 +84,13 @@ def _pairs(link: Link) -> Iterator[tuple[Factor, Factor]]:
 
 
 def _names_something(factor: Factor) -> bool:
-    text = factor.text.lower()
-    return bool(text) and text not in lexicon.PRONOUNS and not (len(factor.words) == 1 and is_setting(factor.words))
+    """A speaker may be a cause ("we prevented a crisis"), but "it" and "they" say nothing without their antecedents."""
+    words = [word.lower() for word in factor.words]
+    unresolved = len(words) == 1 and words[0] in lexicon.PRONOUNS and words[0] not in ("i", "we", "you")
+    only_setting = (
+        bool(words) and is_setting(words[-1:]) and all(word.istitle() or is_setting([word]) for word in factor.words)
+    )
+    return bool(words) and not unresolved and not only_setting
 
 
 def _phrase(factor: Factor, sentence: str) -> str:

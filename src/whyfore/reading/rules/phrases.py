@@ -1,8 +1,7 @@
 """Noun phrases and lists of them, read from tags. The parser's attachments only settle what tags cannot."""
 
 import re
-from dataclasses import replace
-from itertools import pairwise
+from dataclasses import dataclass, replace
 
 from whyfore.reading import changes, lexicon
 from whyfore.reading.factors import Factor, is_setting, read_factor
@@ -11,29 +10,62 @@ from whyfore.reading.rules.syntax import RELATIVES, SUBORDINATORS, Syntax
 
 _JOINERS = [
     joiner.split()
-    for joiner in """and/or, and, or, nor, plus, as well as, along with, together with, coupled with, combined with,
-    in combination with, in addition to, alongside, but also, including, such as""".split(",")
+    for joiner in re.split(
+        ",",
+        """and/or, and, or, nor, plus, as well as, along with, together with, coupled with, combined with,
+        in combination with, in addition to, alongside, but also, including, such as, like""",
+    )
 ]
 _JOINER_STARTS = {joiner[0] for joiner in _JOINERS}
-_EXEMPLIFY = ("including", "such")
+_EXEMPLIFYING = ("including", "such", "like")
 _ENDS_PHRASE = SUBORDINATORS | listed("as since until despite after before compared according rather unlike except")
-_SETTING_PREPOSITIONS = listed("in across during between throughout within at over from through around near among for")
+_SHARED_PREPOSITIONS = ("of", "to", "on")
+_QUANTITY = (
+    r"(?:(?:about|around|nearly|almost|roughly|over|some|up to|more than|at least|as much as|an estimated) )?"
+    r"(?:[$€£] ?)?(?:\d[\d.,]*(?: ?(?:-|–|to) ?\d[\d.,]*)?"
+    r"(?: ?%| per ?cent| (?:percentage |basis )?points?| degrees?| [mb]illion| tonn?e?s)?"
+    r"|half|(?:a|one|two|three)[ -](?:third|quarter|fifth|tenth)s?)"
+)
 _AMOUNT = re.compile(
-    r"\bby ((?:(?:about|around|nearly|almost|roughly|over|some|up to|more than|at least|as much as|an estimated) )?"
-    r"(?:[$€£] ?)?(?:\d[\d.,]*(?: ?(?:-|–|to) ?\d[\d.,]*)?(?: ?%| per ?cent| (?:percentage |basis )?points?| degrees?"
-    r"| [mb]illion)?|half|(?:a|one|two|three)[ -](?:third|quarter|fifth|tenth)s?))(?![\w.]| (?:day|week|month|year))"
+    rf"\bby ({_QUANTITY})(?![\w.]| (?:to \d+ )?(?:day|week|month|year))|(?<=[a-z] )(\d[\d.]* (?:%|percent))(?! of)"
 )
 
 
+@dataclass(frozen=True, slots=True)
+class Item:
+    """One noun phrase of a list, and the first word of what joins it to the one before."""
+
+    start: int
+    end: int
+    joiner: str = ""
+    after_comma: bool = False
+
+
 def amount_in(syntax: Syntax, start: int, end: int) -> str | None:
-    """The amount in "by 30%"."""
-    found = _AMOUNT.search(" ".join(syntax.low[start:end])) if "by" in syntax.low[start:end] else None
-    return found.group(1).replace(" %", "%") if found and not lexicon.is_time(found.group(1)) else None
+    """The amount in "by 30%" or "rose 5 percent"."""
+    found = _AMOUNT.search(" ".join(syntax.low[start:end]))
+    amount = found and (found.group(1) or found.group(2))
+    return amount.replace(" %", "%").replace("$ ", "$") if amount and not lexicon.is_time(amount) else None
 
 
 def factors_after(syntax: Syntax, start: int, stop: int | None = None) -> list[Factor]:
     """The things that the list beginning at `start` names. With a `stop`, the list is a subject that ends there."""
-    return _factors(syntax, list_items(syntax, start, stop))
+    items = list_items(syntax, start, stop)
+    factors: list[Factor] = []
+    lead: tuple[Item, Factor] | None = None  # the last item that began a phrase of its own
+    in_examples = False
+    for place, item in enumerate(items):
+        factor = _factor(syntax, item, items[place + 1 :])
+        if lead and item.joiner in _EXEMPLIFYING:
+            in_examples = lead[1].head not in lexicon.VAGUE | lexicon.KINDS
+            factors = factors if in_examples else factors[:-1]
+        elif item.joiner not in ("", "and", "or"):
+            in_examples = False
+        shared = _as_part_of(syntax, *lead, item, factor) if lead else None
+        lead = lead if shared else (item, factor)
+        if (shared or factor).words and not in_examples:
+            factors.append(shared or factor)
+    return factors
 
 
 def factors_before(syntax: Syntax, end: int, head: int | None = None) -> list[Factor]:
@@ -42,53 +74,59 @@ def factors_before(syntax: Syntax, end: int, head: int | None = None) -> list[Fa
 
 
 def phrase_start(syntax: Syntax, end: int, head: int | None = None) -> int:
+    """Go back from a noun over whatever it merely completes: "lack of rain", "floods in Kenya", "heat and drought"."""
     start = _chunk_start(syntax, end)
     while start < end and syntax.is_noun(start - 2):
-        link, earlier = syntax[start - 1].low, _chunk_start(syntax, start - 1)
-        if any(signal.end == start and signal.cue.kind != "source" for signal in syntax.signals):
-            break
-        noun = singular(syntax[start - 2].low)
-        chunk_end = next((i for i in range(start, end) if syntax[i].low in lexicon.PREPOSITIONS), end)
-        setting = _is_place_or_time(syntax, start, chunk_end)
+        signal = syntax.signal_before(start)
+        link, noun, earlier = syntax[start - 1].low, singular(syntax[start - 2].low), _chunk_start(syntax, start - 1)
+        chunk_end = next((index for index in range(start, end) if syntax.is_preposition(index)), end)
+        setting = is_place_or_time(syntax, start, chunk_end)
         if link in ("and", "or"):
             bare = earlier == start - 2 or syntax[start].tag != "DT"
-            reaches = setting or (bare and not syntax.is_verb(earlier - 1) or syntax[chunk_end - 1].dep == "conj")
+            reaches = setting or (bare and not syntax.is_verb(earlier - 1)) or syntax[chunk_end - 1].dep == "conj"
         else:
-            completes = (
-                link == "of" or setting or noun in changes.NOUNS or (link == "to" and noun in ("access", "exposure"))
-            )
+            completes = link == "of" or setting or noun in changes.NOUNS or noun in ("access", "exposure", "demand")
             reaches = link in lexicon.PREPOSITIONS and (completes or (head is not None and earlier <= head < start))
-        if not reaches or link in _ENDS_PHRASE:
+        if not reaches or link in _ENDS_PHRASE or (signal and signal.cue.kind != "source"):
             break
         start = earlier
     return start
 
 
-def list_items(syntax: Syntax, start: int, stop: int | None = None) -> list[tuple[int, int]]:
-    """The spans of the items of a list of noun phrases."""
+def list_items(syntax: Syntax, start: int, stop: int | None = None) -> list[Item]:
+    """The items of a list of noun phrases. Items after a bare comma count only if an "and" closes them."""
     limit = len(syntax) if stop is None else stop
-    items: list[tuple[int, int]] = []
-    joints: list[str] = []
-    sure = 0
+    items: list[Item] = []
+    sure, comma, joiner = 0, False, list[str]()
     while start < limit:
         end = _item_end(syntax, start, limit)
         if end == start or (items and not _can_open_item(syntax, start)):
             break
-        items.append((start, end))
+        items.append(Item(start, end, "".join(joiner[:1]), comma))
+        closed = bool(joiner) and joiner[0] not in _EXEMPLIFYING
+        sure = len(items) if joiner or len(items) == 1 else sure
+        end = syntax.onward(end) if _joiner_at(syntax, syntax.onward(end)) else end
         comma = syntax[end].low == ","
         joiner = _joiner_at(syntax, end + comma)
-        if len(items) == 1 or joints[-1] != ",":
-            sure = len(items)
-        closed = sure > 1 and sure == len(items) and joints[-1].strip(", ") not in _EXEMPLIFY
-        if not joiner and (not comma or closed):
+        if not joiner and (not comma or (closed and syntax[items[-1].start - 2].tag != "NNP")):
             break
-        joints.append("," * comma + " ".join(joiner[:1]))
         start = end + comma + len(joiner)
-    if stop is None and len(items) > 1 and syntax.is_finite(syntax.skip_adverbs(items[-1][1])):
+    if stop is None and len(items) > 1 and syntax.is_finite(syntax.onward(items[-1].end)):
         # The last items are the subject of the next clause.
-        commas = [place for place, joint in enumerate(joints[: len(items) - 1]) if joint.startswith(",")]
-        return items[: commas[-1] + 1 if commas else len(items) - 1]
+        items = items[: max((place for place, item in enumerate(items) if item.after_comma), default=len(items) - 1)]
+        return items[: max((place + 1 for place, item in enumerate(items) if item.joiner), default=1)]
     return items[:sure]
+
+
+def list_end(syntax: Syntax, start: int) -> int:
+    items = list_items(syntax, start)
+    return items[-1].end if items else start
+
+
+def is_place_or_time(syntax: Syntax, start: int, end: int) -> bool:
+    last = syntax[end - 1]
+    named = last.tag == "NNP" and end > 1 and last.text.istitle() and lexicon.valence([last.low]) == 0
+    return named or is_setting([word.text for word in syntax.words[start:end]])
 
 
 def _joiner_at(syntax: Syntax, index: int) -> list[str]:
@@ -98,8 +136,8 @@ def _joiner_at(syntax: Syntax, index: int) -> list[str]:
 
 
 def _can_open_item(syntax: Syntax, index: int) -> bool:
-    word = syntax[syntax.skip_adverbs(index)]
-    return word.low not in lexicon.PREPOSITIONS and word.tag != "PRP"
+    first = syntax.onward(index)
+    return not syntax.is_preposition(first) and syntax[first].tag != "PRP" and syntax[index].low != "not"
 
 
 def _item_end(syntax: Syntax, start: int, limit: int) -> int:
@@ -108,12 +146,12 @@ def _item_end(syntax: Syntax, start: int, limit: int) -> int:
         word, signal = syntax[index], syntax.signal_at(index)
         if word.tag in (",", "CC") and index > start and _joins_modifiers(syntax, index):
             continue
-        separates = word.low == "," or _joiner_at(syntax, index)
         relative = word.low in RELATIVES and (has_noun or word.tag != "DT")
-        cue = signal and signal.cue.kind in ("preposition", "reason", "result") and (has_noun or not signal.cue.weak)
-        new_phrase = has_noun and word.tag in ("DT", "PRP", "EX") and syntax.is_noun(index - 1)
-        ends = separates or relative or cue or new_phrase or word.low in _ENDS_PHRASE or word.tag in (".", ":")
-        if ends or syntax.is_verb(index):
+        cue = signal and signal.cue.kind in ("preposition", "reason", "result") and (has_noun or not signal.cue.needs)
+        new_phrase = word.tag in ("DT", "PRP", "EX") and index > start and syntax[index - 1].tag.startswith("NN")
+        punctuation = word.tag in (".", ":") or word.low == ","
+        ends = punctuation or relative or cue or new_phrase or word.low in _ENDS_PHRASE
+        if ends or syntax.is_verb(index) or _joiner_at(syntax, index):
             limit = index
             break
         has_noun = has_noun or syntax.is_noun(index)
@@ -125,15 +163,13 @@ def _item_end(syntax: Syntax, start: int, limit: int) -> int:
 def _joins_modifiers(syntax: Syntax, index: int) -> bool:
     """Whether the "and" or comma is as in "hot and dry weather"."""
     before, after = syntax[index - 1], syntax[index + 1]
-    modifier = before.tag in ("JJ", "JJR", "VBN") and before.dep not in ("pobj", "dobj", "nsubj")
-    if before.low in changes.BASELINES or (modifier and syntax[index - 2].low in ("than", "as")):
-        return False
     if before.tag == "," and syntax[index].tag == "CC":
         return _joins_modifiers(syntax, index - 1)
-    alike = after.tag.startswith(("JJ", "RB", "CC", "NN")) or (
-        after.tag in ("VBN", "VBG") and not syntax.is_verb(index + 1)
-    )
-    return modifier and alike and not syntax.is_noun(index - 2)
+    if before.low in changes.BASELINES or syntax[index - 2].low in ("than", "as") or syntax.is_noun(index - 2):
+        return False
+    modifier = before.tag in ("JJ", "JJR", "VBN") and before.dep not in ("pobj", "dobj", "nsubj")
+    participle = after.tag in ("VBN", "VBG") and not syntax.is_verb(index + 1)
+    return modifier and (participle or after.tag.startswith(("JJ", "RB", "CC", "NN")))
 
 
 def _chunk_start(syntax: Syntax, end: int) -> int:
@@ -149,57 +185,44 @@ def _chunk_start(syntax: Syntax, end: int) -> int:
     return start
 
 
-def _is_place_or_time(syntax: Syntax, start: int, end: int) -> bool:
-    words = [word.text for word in syntax.words[start:end]]
-    return is_setting(words) or (syntax[end - 1].tag == "NNP" and end > 1 and syntax[end - 1].text.istitle())
+def _prepositions(syntax: Syntax, item: Item) -> list[int]:
+    return [index for index in range(item.start + 1, item.end) if syntax.is_preposition(index)]
 
 
-def _factors(syntax: Syntax, items: list[tuple[int, int]]) -> list[Factor]:
-    factors: list[Factor] = []
-    lead = None  # the last item that began a phrase of its own, with its factor
-    for (start, end), (next_start, next_end) in pairwise([*items, (0, 0)]):
-        links = [index for index in range(start + 1, end) if syntax[index].low in lexicon.PREPOSITIONS]
-        head = (links[0] if links else end) - 1
-        words = [word.text for word in syntax.words[start:end]]
-        if not links and syntax[head].dep in ("nmod", "compound") and next_start < syntax[head].head < next_end:
-            words.append(syntax[syntax[head].head].text)  # "pasture and water resources"
-        factor = (
-            replace(read_factor(words), amount=amount_in(syntax, start, end)) if "by" in words else read_factor(words)
-        )
-        if lead is None:
-            lead = (start, links, factor)
-        elif (shared := _as_part_of(syntax, lead, factor, start, head)) is None:
-            lead = (start, links, factor)
-        else:
-            factor = shared
-        exemplified = syntax[next_start - 1].low in ("including", "as") and syntax[next_start - 2].low != "well"
-        if factor.words and not (next_end and exemplified and factor.head in lexicon.VAGUE):
-            factors.append(factor)
-    return factors
+def _head(syntax: Syntax, item: Item) -> int:
+    return min([*_prepositions(syntax, item), item.end]) - 1
 
 
-def _as_part_of(
-    syntax: Syntax, lead: tuple[int, list[int], Factor], factor: Factor, start: int, head: int
-) -> Factor | None:
-    """What a later item means if it continues the lead item: "lack of pasture and water", "in Kenya and Somalia"."""
-    first, links, leading = lead
-    nothing = Factor(())
-    if links and _is_place_or_time(syntax, start, head + 1) and not factor.moves:
+def _factor(syntax: Syntax, item: Item, later: list[Item]) -> Factor:
+    amount = amount_in(syntax, item.start, item.end)
+    words = [word.text for word in syntax.words[item.start : item.end]]
+    last = syntax[item.end - 1]
+    if amount and last.low in ("percent", "%") and "by" not in words:
+        words = words[:-2]
+    if later and last.dep in ("nmod", "compound") and later[0].start < last.head < later[-1].end:
+        words.append(syntax[last.head].text)  # "pasture and water resources"
+    factor = read_factor(words)
+    return replace(factor, amount=amount) if amount else factor
+
+
+def _as_part_of(syntax: Syntax, first: Item, lead: Factor, item: Item, factor: Factor) -> Factor | None:
+    """What a later item means if it continues the lead: "lack of pasture and water", "in Kenya and Somalia"."""
+    links, head, nothing = _prepositions(syntax, first), _head(syntax, item), Factor(())
+    if links and is_place_or_time(syntax, item.start, head + 1) and not factor.moves:
         return nothing
-    own_start = factor.moves or factor.adjective or syntax[start - 1].low in ("with", "to")
-    if own_start:
+    if factor.moves or factor.adjective or item.joiner not in ("", "and", "or", "and/or", *_EXEMPLIFYING):
         return None
-    conjoined = syntax[head].head if syntax[head].dep == "conj" else -1
-    after_change = links and singular(syntax[links[0] - 1].low) in changes.NOUNS and leading.changes
-    if after_change and (syntax[start].tag != "DT" or conjoined > links[0]) and factor.valence >= 0 * leading.valence:
-        return replace(factor, changes=leading.changes, adjective=leading.adjective)
-    inside = links and conjoined > links[0] and syntax[start].tag != "DT" and len(factor.words) <= head + 1 - start
-    if inside and factor.valence >= 0:
-        if len(links) > 1 and conjoined > links[1] or syntax[links[0]].low in _SETTING_PREPOSITIONS:
-            return nothing
-        cut = next((i for i, word in enumerate(leading.words) if word in lexicon.PREPOSITIONS), -1)
-        return replace(leading, words=(*leading.words[: cut + 1], *factor.words))
-    alike = factor.valence * leading.valence > 0 or factor.valence == leading.valence
-    if leading.moves and (syntax[start - 1].low in ("including", "as") or (alike and start - first < 5 and not links)):
-        return replace(factor, changes=leading.changes, state=leading.state)
+    inner = bool(links) and syntax[head].dep == "conj" and syntax[head].head > links[0]
+    bare, harm = syntax[item.start].tag != "DT", factor.valence < 0 <= lead.valence
+    after_change = links and lead.changes and singular(syntax[links[0] - 1].low) in changes.NOUNS
+    if after_change and (bare or inner) and not harm:
+        return replace(factor, changes=lead.changes, adjective=lead.adjective)
+    if inner and bare and head == item.end - 1 and factor.valence >= 0:
+        cut = next((place for place, word in enumerate(lead.words) if word in lexicon.PREPOSITIONS), -1)
+        if syntax[links[0]].low in _SHARED_PREPOSITIONS and (len(links) == 1 or syntax[head].head < links[1]):
+            return replace(lead, words=(*lead.words[: cut + 1], *factor.words))
+        return nothing
+    alike = factor.valence == lead.valence and item.start - first.start < 5 and not links
+    if lead.moves and (item.joiner in _EXEMPLIFYING or alike):
+        return replace(factor, changes=lead.changes, state=lead.state)
     return None

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 
 from whyfore.reading import changes, lexicon
-from whyfore.reading.factors import level_of, split_words
-from whyfore.reading.inflection import listed
+from whyfore.reading.factors import split_words
+from whyfore.reading.inflection import listed, singular
 from whyfore.reading.rules.cues import SUFFIXES, Signal, find_signals
+from whyfore.reading.rules.noun_rules import is_suffered
 
 _ASIDE = re.compile(r" ?(?:\(([^()]*)\)|\[[^\[\]]*\]|(?:--|—| [–-] )([^—–.;]{1,120}?)(?:--|—| [–-] ))")
 _QUOTES = re.compile(r"[\"“”*]")
@@ -20,6 +21,7 @@ _LOOKS_BACK = re.compile(
     r"|therefore|thus|hence|for this reason|is why)\b"
 )
 _BEFORE_NOUNS = listed("a an the of in its their")
+_CHANGES = {*changes.VERBS, *changes.NOUNS, *changes.STATES, *lexicon.BAD, "above", "below", "up", "down"}
 _FEWEST_ASIDE_WORDS = 4
 
 
@@ -57,15 +59,13 @@ def _is_promising(signal: Signal, low: list[str]) -> bool:
             return bool(after) and before not in ("a", "an", "the")
         return before not in _BEFORE_NOUNS and after not in ("", "of") and (after != "in" or "by" in low)
     if cue.kind == "source":
-        return lexicon.valence([before]) < 0
-    if cue.weak and cue.kind != "role":
-        moving = sum(
-            word in changes.VERBS
-            or word in changes.NOUNS
-            or word in lexicon.BAD
-            or word in ("above", "below", "up", "down")
-            or level_of(word) is not None
-            for word in low
-        )
-        return moving >= 2 - (cue.kind == "preposition")
+        return is_suffered(before)
+    if cue.kind == "degree":
+        return low[signal.end + 1 : signal.end + 2] == ["to"]
+    if cue.needs == "change":
+        return _has_change(low[signal.end :]) + _has_change(low[: signal.start] or low) > (cue.change is None)
     return True
+
+
+def _has_change(low: list[str]) -> bool:
+    return any(word in _CHANGES or singular(word) in _CHANGES or "-than-" in word for word in low)

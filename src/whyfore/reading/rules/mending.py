@@ -1,0 +1,175 @@
+"""Mend the parser's usual slips over which words are verbs."""
+
+from whyfore.reading import changes, lexicon
+from whyfore.reading.inflection import inflected, listed, singular
+from whyfore.reading.parsing import Word
+from whyfore.reading.rules.cues import Signal
+from whyfore.reading.rules.syntax import AUXILIARIES, BE, FINITE, HAVE, RAISING, RELATIVES, SUBORDINATORS, Syntax
+
+# The cue verbs that are also nouns or adjectives. Any other is a verb, whatever its tag.
+_AMBIGUOUS = inflected(
+    """cause fuel increase decrease cut limit damage harm impact influence benefit support help force drive trigger
+    spark boost block delay strain halt lift double triple quadruple lower slow ease cure compound stop yield produce
+    shape favor favour offset squeeze ruin compromise prompt breed spur result lead mean leave hurt stem spring trace
+    attribute blame account speed push pull step drag crowd end control combat reverse resolve stunt spawn feed guard
+    ward set hold wash pose preserve make keep die hinge foster precipitate bid raise kill save"""
+)
+_SELDOM_ADJECTIVES = inflected(
+    "reduce limit restrict raise cause lower prevent disrupt constrain hamper hinder boost erode undermine push cut"
+)
+_PREPOSITIONAL = listed("including according following given owing depending")
+_BEFORE_NOUN = ("DT", "JJ", "JJR", "JJS", "PRP$", "POS", "IN", "CD", "TO", "WRB")
+_IN_NOUN_PHRASE = ("NN", "JJ", "VBG", "CD")
+
+
+def analysed(words: list[Word]) -> Syntax:
+    syntax = Syntax(words)
+    for signal in syntax.signals:
+        if signal.cue.kind == "verb" and not syntax[signal.start].tag.startswith("V"):
+            _restore_cue_verb(syntax, signal)
+    for index, word in enumerate(words):
+        if word.tag in ("VB", "VBP", "VBZ") and word.low not in AUXILIARIES and _must_be_noun(syntax, index):
+            word.tag = "NN"
+        elif word.low in changes.VERBS and _ends_verbless_clause(syntax, index):
+            word.tag = _finite_tag(word.low)
+    syntax.verbs = [index for index in range(len(words)) if _acts_as_verb(syntax, index)]
+    return syntax
+
+
+def _finite_tag(verb: str) -> str:
+    return "VBZ" if verb.endswith("s") else "VBD" if verb.endswith("ed") else "VBG" if verb.endswith("ing") else "VBP"
+
+
+def _restore_cue_verb(syntax: Syntax, signal: Signal) -> None:
+    """The parser takes many verbs for nouns, above all in short sentences: "Poverty fuels conflict"."""
+    word, before = syntax[signal.start], syntax[syntax.before(signal.start)]
+    plain = not word.low.endswith(("ed", "ing", "s"))
+    if plain and (before.tag == "MD" or (before.low == "to" and syntax[signal.start - 2].low in RAISING)):
+        word.tag = "VB"
+    elif word.low.endswith("ed") and syntax[signal.end].low == "by":
+        word.tag = "VBN"
+    elif _is_hidden_verb(syntax, signal):
+        word.tag = _finite_tag(word.low)
+        for other in syntax.words[signal.end :]:
+            if other.tag in FINITE and other.dep == "ROOT" and other.low not in AUXILIARIES:
+                other.tag = "NN"
+    elif word.low not in _AMBIGUOUS and not word.low.endswith(("ed", "ing")):
+        word.tag = "VB" if plain and before.tag in (",", "CC", "TO") else _finite_tag(word.low)
+
+
+def _clause_around(syntax: Syntax, index: int, commas: bool) -> range:
+    breaks = [i for i, word in enumerate(syntax.low) if word in SUBORDINATORS or word in (",", ".")]
+    first = max((i for i in breaks if i < index and (commas or syntax.low[i] != ",")), default=-1)
+    return range(first + 1, min((i for i in breaks if i > index), default=len(syntax)))
+
+
+def _is_hidden_verb(syntax: Syntax, signal: Signal) -> bool:
+    """Whether the cue stands between two nouns, in a clause that has no likelier verb."""
+    word, before, after = syntax[signal.start], syntax[syntax.before(signal.start)], syntax[signal.end]
+    no_object = after.tag == "CC" or after.low in lexicon.PREPOSITIONS | AUXILIARIES | RELATIVES
+    if no_object or not after.low[:1].isalnum() or not before.tag.startswith(("NN", "VBG", "WDT")):
+        return False
+    if not (word.low.endswith(("s", "ed")) or before.tag == "NNS" or "and" in syntax.low[: signal.start]):
+        return False
+    clause = _clause_around(syntax, signal.start, commas=False)
+    rivals = [index for index in clause if syntax[index].tag in FINITE]
+    last = syntax[clause.stop - 1].low
+    could_be_noun = last not in changes.VERBS and last not in AUXILIARIES and not last.endswith("ed")
+    return not rivals or (rivals == [clause.stop - 1] and could_be_noun and not signal.cue.needs)
+
+
+def _must_be_noun(syntax: Syntax, index: int) -> bool:
+    """What follows "leads to" or "causes" is its object."""
+    signal = syntax.signal_before(index)
+    if signal is None or signal.cue.needs:
+        return False
+    if signal.cue.kind == "verb" and signal.end == signal.start + 1:
+        return syntax[signal.start].tag in FINITE and not syntax.signal_at(index)
+    return signal.cue.kind in ("verb", "preposition", "role") and syntax[index].tag == "VB"
+
+
+def _ends_verbless_clause(syntax: Syntax, index: int) -> bool:
+    """As "falls" does in "When rates rise, borrowing falls"."""
+    word = syntax[index]
+    if not word.tag.startswith("NN") or word.low.endswith("ing") or not syntax[index - 1].tag.startswith(("NN", "VBG")):
+        return False
+    clause = _clause_around(syntax, index, commas=True)
+    conditional = any(signal.cue.kind in ("condition", "reason") for signal in syntax.signals)
+    ends = syntax.onward(index + 1) >= clause.stop
+    opens_list = syntax[clause.stop].low == "," and syntax[clause.start - 1].low not in SUBORDINATORS
+    listed_last = any(syntax[i].tag == "CC" or syntax.is_preposition(i) for i in clause[:1])
+    verbless = not any(syntax[i].tag in FINITE for i in clause)
+    return conditional and ends and verbless and clause.start > 0 and not opens_list and not listed_last
+
+
+def _acts_as_verb(syntax: Syntax, index: int) -> bool:
+    """A participle may stand in a noun phrase instead: "due to rising prices", "Reducing ozone will help"."""
+    word = syntax[index]
+    if word.tag not in ("VBG", "VBN", "VBD"):
+        return word.tag.startswith("V") or word.tag == "MD"
+    at = syntax.before(index)
+    before, after = syntax[at], syntax[index + 1]
+    if word.low in _PREPOSITIONAL and before.low not in BE | HAVE:
+        return False
+    if (word.low, singular(after.low)) in lexicon.COMPOUNDS:
+        return False
+    if word.low in AUXILIARIES or (before.low in AUXILIARIES and before.tag != "POS" and word.dep != "amod"):
+        return not _is_adjective_after_have(syntax, index, at)
+    if before.tag in (",", "CC") and (word.low in lexicon.FILLERS or _opens_subject(syntax, index)):
+        return not after.tag.startswith((*_IN_NOUN_PHRASE, "DT"))
+    if word.tag == "VBG":
+        return _is_verbal_gerund(syntax, index, at)
+    if not after.tag.startswith(_IN_NOUN_PHRASE):
+        return before.tag not in ("DT", "PRP$") or before.low in lexicon.PRONOUNS
+    if before.tag in ("CC", ","):
+        return word.dep != "amod" and not _in_open_list(syntax, index)
+    if before.low in ("this", "that", "these"):
+        return word.dep != "amod"
+    return not (at < 0 or before.tag in _BEFORE_NOUN or before.tag.startswith("V"))
+
+
+def _is_adjective_after_have(syntax: Syntax, index: int, at: int) -> bool:
+    """People who "have limited access" have not limited it."""
+    return syntax[at].low in HAVE and syntax[index].low == "limited" and singular(syntax[at - 1].low) in lexicon.PEOPLE
+
+
+def _opens_subject(syntax: Syntax, index: int) -> bool:
+    """Whether a finite verb follows the participle's noun phrase at once, as in ", cutting taxes will"."""
+    after = index + 1
+    while syntax[after].tag.startswith((*_IN_NOUN_PHRASE, "DT")) or syntax[after].low == "of":
+        after += 1
+    return after > index + 1 and syntax[after].tag in ("MD", "VBZ", "VBP") and syntax[index].tag != "VBD"
+
+
+def _is_verbal_gerund(syntax: Syntax, index: int, at: int) -> bool:
+    word, before, signal = syntax[index], syntax[at], syntax.signal_at(index)
+    takes_object = syntax[index + 1].tag.startswith(("NN", "JJ", "DT", "PRP", "VB", "RB", "CD"))
+    if before.low == "by":
+        passive = syntax[syntax.before(at)].tag in ("VBN", "VBD") and syntax.signal_before(syntax.before(at) + 1)
+        return takes_object and not passive
+    if at < 0 or before.tag in _BEFORE_NOUN or before.low in SUBORDINATORS:
+        return before.low == "while"
+    if before.tag.startswith("V"):
+        return before.low in RAISING or before.low in BE
+    if signal and signal.cue.kind == "verb":
+        sure = word.low in _SELDOM_ADJECTIVES or signal.cue.change is None
+        sure = sure or syntax[index + 1].tag == "DT" or at < index - 1
+        likely = word.dep != "amod" and not _in_open_list(syntax, index)
+        return (takes_object or signal.end > index + 1) and (sure or likely)
+    return word.dep in ("acl", "advcl", "xcomp", "ccomp", "ROOT") and before.tag != "CC"
+
+
+def _in_open_list(syntax: Syntax, index: int) -> bool:
+    """Whether a list that began after "due to", "caused by" or "such as" is still open."""
+    for at in range(index - 1, -1, -1):
+        signal = syntax.signal_before(at + 1)
+        prepositional = signal and signal.cue.kind == "preposition" and not signal.cue.needs
+        if (
+            prepositional
+            or syntax[at].low in ("such", "including")
+            or (syntax[at].low == "by" and syntax.signal_before(at))
+        ):
+            return syntax[index].tag != "VBD" or syntax[index - 1].low == ","
+        if syntax[at].tag in FINITE and syntax[at - 1].tag not in (",", "IN"):
+            return False
+    return False
