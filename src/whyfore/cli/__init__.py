@@ -10,6 +10,13 @@ from whyfore.common.errors import WhyforeError
 
 # name: (module and object, summary). A command's module loads only when it is called, which keeps --help quick.
 _COMMANDS = {
+    "new": ("start:new", "Start a study, empty or from an example."),
+    "import": ("start:import_", "Turn a Delphi or Causemos model file into a study."),
+    "run": ("run:run", "Fit a study, and write its forecasts and briefing."),
+    "data": ("data:data", "Show what is read from a table or a study's data."),
+    "graph": ("graph:graph", "Show a study's graph, what was merged and what was left out."),
+    "forecast": ("forecast:forecast", "Print a forecast or a what-if."),
+    "patterns": ("patterns:patterns", "Find which unusual values come together, where and when."),
     "read": ("read:read", "List the causal statements in reports."),
     "truth": ("truth:app", "Rank conflicting claims and their sources."),
     "birkhoff": ("birkhoff:app", "Sample, scale, project and decompose doubly stochastic matrices."),
@@ -17,24 +24,34 @@ _COMMANDS = {
     "features": ("features:app", "Find correlated latent features in a table."),
 }
 
-app = App(name="whyfore", help="From reports and data to forecasts and what-ifs.", result_action="return_value")
-for _name, (_target, _summary) in _COMMANDS.items():
-    app.command(f"whyfore.cli.{_target}", name=_name, help=_summary)
+app = App(
+    name="whyfore",
+    help="From reports and data to forecasts and what-ifs.",
+    help_format="plaintext",  # Markdown would double the time that --help takes
+    result_action="return_value",
+    suppress_keyboard_interrupt=False,
+)
+for _place, (_name, (_target, _summary)) in enumerate(_COMMANDS.items()):
+    app.command(f"whyfore.cli.{_target}", name=_name, help=_summary, sort_key=_place)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command and return its exit code: 2 for bad input, 130 when interrupted."""
+    from whyfore.cli.interrupt import interruptible
     from whyfore.cli.terminal import showing_progress
 
     try:
-        with showing_progress():
+        with interruptible(), showing_progress():
             app(arguments, exit_on_error=False)
+            sys.stdout.flush()
     except CycloptsError:
         return 2
     except WhyforeError as error:
         print(f"whyfore: {error}", file=sys.stderr)
         return 2
-    except KeyboardInterrupt:
-        print("whyfore: stopped.", file=sys.stderr, flush=True)
-        os._exit(130)  # a thread inside a compiled kernel cannot be interrupted, and would hold up the exit
+    except MemoryError:
+        print("whyfore: there is not enough memory for this job. Choose fewer regions, series or rows.", file=sys.stderr)
+        return 2
+    except BrokenPipeError:  # as in `whyfore forecast | head`; Python would complain again when it flushes at exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0
