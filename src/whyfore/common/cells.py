@@ -110,7 +110,7 @@ class Sheet:
 
     @classmethod
     def of_frame(cls, frame: pd.DataFrame, where: str, name: str) -> Self:
-        """A DataFrame, with its index as the first columns unless that only counts the rows."""
+        """A DataFrame, with its index among the columns unless that only counts the rows."""
         check_size(where, *frame.shape)
         labels = [label if isinstance(label, tuple) else (label,) for label in frame.columns]
         depth = max(map(len, labels), default=1)
@@ -119,8 +119,12 @@ class Sheet:
         if index.name is not None or index.dtype.kind not in "iu":
             levels = [index.get_level_values(level) for level in range(index.nlevels)]
             levels = [level for level in levels if level.name is None or (level.name,) not in labels]
-            labels = [(*[""] * (depth - 1), level.name) for level in levels] + labels
+            above = frame.columns.names if depth > 1 else []  # as pandas writes a header of several rows
+            labels = [(*above, level.name) for level in levels] + labels
             columns = [Column.of_series(level.to_series()) for level in levels] + columns
+        elif len(index) and 1500 <= index.min() <= index.max() <= 2100:  # perhaps years
+            labels.append(("",))
+            columns.append(Column.of_series(index.to_series()))
         names = tuple(tuple(cell_text(cell).strip() for cell in row) for row in zip_longest(*labels))
         return cls(where, name, tuple(columns), np.arange(1, len(frame) + 1), names=names)
 

@@ -8,9 +8,9 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from whyfore.common.arrays import IntArray
+from whyfore.common.arrays import BoolArray, IntArray
 
 Frequency: TypeAlias = Literal["D", "W", "M", "Q", "Y"]
 FREQUENCIES: tuple[Frequency, ...] = ("D", "W", "M", "Q", "Y")  # finest first
@@ -25,7 +25,7 @@ def first_days(ordinals: ArrayLike, frequency: str, weeks52: bool = False) -> In
     if frequency == "D":
         return ordinals
     if frequency != "W":
-        return (ordinals * MONTHS_IN[frequency]).astype("M8[M]").astype("M8[D]").astype(np.int64)
+        return _converted(ordinals * MONTHS_IN[frequency], "M8[M]", "M8[D]")
     return first_days(ordinals // 52, "Y") + ordinals % 52 * 7 if weeks52 else ordinals * 7 - _WEEK_SHIFT
 
 
@@ -40,7 +40,7 @@ def ordinals_of_days(days: ArrayLike, frequency: str, weeks52: bool = False) -> 
     if frequency == "D":
         return days
     if frequency != "W":
-        return days.astype("M8[D]").astype("M8[M]").astype(np.int64) // MONTHS_IN[frequency]
+        return _converted(days, "M8[D]", "M8[M]") // MONTHS_IN[frequency]
     if not weeks52:
         return (days + _WEEK_SHIFT) // 7
     years = ordinals_of_days(days, "Y")
@@ -67,3 +67,40 @@ def day_range(period: pd.Period, weeks52: bool = False) -> tuple[int, int]:
         week = ordinals_of_days(last, "W", True)
         return int(first_days(week, "W", True)), int(last_days(week, "W", True))
     return first, last
+
+
+def _converted(counts: IntArray, unit: str, other_unit: str) -> IntArray:
+    """Numpy's calendar is slow, so a long array looks its values up in a table."""
+    if counts.size > 4096 and np.ptp(counts) < counts.size // 2:
+        least = counts.min()
+        return np.asarray(_converted(np.arange(least, counts.max() + 1), unit, other_unit)[counts - least])
+    return counts.astype(unit).astype(other_unit).astype(np.int64)
+
+
+def day_bounds(
+    frequencies: NDArray[np.int8], ordinals: IntArray, spans: IntArray, weeks52: bool
+) -> tuple[IntArray, IntArray]:
+    """The first and last day that each value covers. Frequencies are places in FREQUENCIES."""
+    first, last = np.empty_like(ordinals), np.empty_like(ordinals)
+    for place, rows in rows_by_frequency(frequencies):
+        first[rows] = first_days(ordinals[rows] - (spans[rows] - 1) // 2, FREQUENCIES[place], weeks52)
+        last[rows] = last_days(ordinals[rows] + spans[rows] // 2, FREQUENCIES[place], weeks52)
+    return first, last
+
+
+def rows_by_frequency(frequencies: NDArray[np.int8]) -> list[tuple[int, slice | BoolArray]]:
+    """Each frequency that occurs, with its rows."""
+    if len(frequencies) and frequencies.min() == frequencies.max():
+        return [(int(frequencies[0]), slice(None))]
+    return [(place, rows) for place in range(len(FREQUENCIES)) if (rows := frequencies == place).any()]
+
+
+def period_label(ordinal: int, frequency: str, weeks52: bool = False) -> str:
+    """A period as `parse_period` reads it; a week as the day on which it starts."""
+    if frequency == "Y":
+        return str(ordinal + 1970)
+    if frequency == "Q":
+        return f"{ordinal // 4 + 1970}-Q{ordinal % 4 + 1}"
+    if frequency == "M":
+        return f"{ordinal // 12 + 1970}-{ordinal % 12 + 1:02}"
+    return str(np.datetime64(int(first_days(ordinal, frequency, weeks52)), "D"))

@@ -11,8 +11,10 @@ from numpy.typing import NDArray
 
 from whyfore.common.arrays import BoolArray, FloatArray, IntArray
 from whyfore.common.errors import InputError
-from whyfore.indicators.calendar import FREQUENCIES, Frequency, first_days, last_days, to_periods
-from whyfore.indicators.receipt import About, Dropped, Note
+from whyfore.indicators.calendar import FREQUENCIES, Frequency, day_bounds, day_range, rows_by_frequency, to_periods
+from whyfore.indicators.choice import Choice
+from whyfore.indicators.periods import parse_period
+from whyfore.indicators.receipt import About, Dropped, Note, Receipt, counted
 from whyfore.indicators.series import Series
 
 
@@ -38,6 +40,7 @@ class Indicators:
     about: Mapping[str, About] = field(default_factory=dict)
     notes: tuple[Note, ...] = ()
     dropped: tuple[Dropped, ...] = ()
+    region_codes: Mapping[str, str] = field(default_factory=dict)  # as files give them, to match regions by
 
     def __post_init__(self) -> None:
         for array in (self.starts, self.ordinals, self.values, self.spans, self.censored):
@@ -93,7 +96,7 @@ class Indicators:
 
     @cached_property
     def _table(self) -> pd.DataFrame:
-        owners = self._by_row(range(len(self.keys)))
+        owners = self.by_row(range(len(self.keys)))
         return pd.DataFrame(
             {
                 "time": self._times(),
@@ -105,26 +108,104 @@ class Indicators:
             }
         )
 
-    def __repr__(self) -> str:
-        return f"<Indicators: {len(self.names):,} indicators, {len(self.keys):,} series, {len(self.values):,} rows>"
+    @cached_property
+    def receipt(self) -> Receipt:
+        """What was read, how, and what was left out."""
+        from whyfore.indicators.account import receipt_of
 
-    def _by_row(self, of_series: Sequence[int]) -> IntArray:
+        return receipt_of(self)
+
+    def select(
+        self,
+        indicators: str | Iterable[str] | None = None,
+        regions: str | Iterable[str] | None = None,
+        *,
+        from_: pd.Period | str | int | None = None,
+        until: pd.Period | str | int | None = None,
+    ) -> Self:
+        """Part of the data. A value that starts before `from_` starts, or ends after `until` ends, is left out.
+
+        Names match in any case, with * for any text; descriptions and regions' codes match too. A series that has no
+        region stays whichever regions are chosen.
+        """
+        topics, places = Choice("indicator", indicators), Choice("region", regions)
+        kept = {name for name in self.names if topics.wants(name, self.about.get(name, About()).description)}
+        wanted = dict(zip(self.regions, places.wants_regions(self.regions, self.region_codes), strict=True))
+        topics.check()
+        places.check()
+        keep = self.by_row([key.indicator in kept and wanted.get(key.region or "", True) for key in self.keys]) > 0
+        if from_ is not None or until is not None:
+            keep &= within(self.frequencies(), self.ordinals, self.spans, self.weeks52, from_, until)
+        counts = np.diff(np.concatenate([[0], np.cumsum(keep)])[self.starts])
+        keys = tuple(key for key, count in zip(self.keys, counts.tolist(), strict=True) if count)
+        return replace(
+            self,
+            keys=keys,
+            starts=np.concatenate([[0], np.cumsum(counts[counts > 0])]),
+            ordinals=self.ordinals[keep],
+            values=self.values[keep],
+            spans=self.spans[keep],
+            censored=self.censored[keep],
+            weeks52=self.weeks52 and any(key.frequency == "W" for key in keys),
+        )
+
+    def to_bytes(self) -> bytes:
+        """Everything, receipt included, in a versioned format that runs no code on loading. Equal data, equal bytes."""
+        from whyfore.indicators.storage import packed
+
+        return packed(self)
+
+    @staticmethod
+    def from_bytes(data: bytes) -> "Indicators":
+        """Load what `to_bytes` gave."""
+        from whyfore.indicators.storage import unpacked
+
+        return unpacked(data)
+
+    @staticmethod
+    def combine(parts: "Iterable[Indicators]") -> "Indicators":
+        """Join the data of several files, matching their names for regions. See the receipt for what matched."""
+        from whyfore.indicators.combining import combined
+
+        return combined(list(parts))
+
+    def __repr__(self) -> str:
+        counts = [
+            counted(len(self.names), "indicator"),
+            counted(len(self.keys), "series"),
+            counted(len(self.values), "row"),
+        ]
+        return f"<Indicators: {', '.join(counts)}>"
+
+    def by_row(self, of_series: Sequence[int]) -> IntArray:
+        """Repeat a number for each series over its rows."""
         return np.repeat(np.asarray(of_series, dtype=np.int64), np.diff(self.starts))
 
-    def _frequency_rows(self) -> Iterator[tuple[Frequency, BoolArray]]:
-        kinds = [FREQUENCIES.index(key.frequency) for key in self.keys]
-        by_row = self._by_row(kinds)
-        for kind in set(kinds):
-            yield FREQUENCIES[kind], by_row == kind
+    def frequencies(self) -> NDArray[np.int8]:
+        """Each row's frequency, as a place in FREQUENCIES."""
+        return self.by_row([FREQUENCIES.index(key.frequency) for key in self.keys]).astype(np.int8)
 
     def _times(self) -> pd.Index:
         if len({key.frequency for key in self.keys}) == 1:
             return to_periods(self.ordinals, self.keys[0].frequency, self.weeks52)
         times = np.empty(len(self.ordinals), dtype=object)
-        for frequency, rows in self._frequency_rows():
+        for place, rows in rows_by_frequency(self.frequencies()):
             codes, distinct = pd.factorize(self.ordinals[rows])
-            times[rows] = to_periods(distinct, frequency, self.weeks52).to_numpy(object)[codes]
+            times[rows] = to_periods(distinct, FREQUENCIES[place], self.weeks52).to_numpy(object)[codes]
         return pd.Index(times, dtype=object)
+
+
+def within(
+    frequencies: NDArray[np.int8], ordinals: IntArray, spans: IntArray, weeks52: bool, from_: object, until: object
+) -> BoolArray:
+    """Which values lie wholly within the two periods; None leaves that side open."""
+    first, last = day_bounds(frequencies, ordinals, spans, weeks52)
+    keep = np.ones(len(ordinals), dtype=bool)
+    if from_ is not None:
+        keep &= first >= day_range(parse_period(from_), weeks52)[0]
+    if until is not None:
+        keep &= last <= day_range(parse_period(until), weeks52)[1]
+    return keep
 
 
 def _check(one: Series, before: Series | None) -> None:

@@ -1,5 +1,6 @@
 """The account of what was read."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -43,3 +44,15 @@ class Receipt:
 
     def __str__(self) -> str:
         return "\n".join(self.sentences)
+
+
+def listed(items: Sequence[str], most: int, total: int | None = None, last: str = " and ") -> str:
+    """ "a, b and c", or "a, b and 7 more" past `most`."""
+    more = (len(items) if total is None else total) - min(len(items), most)
+    if more > 0:
+        return f"{', '.join(items[:most])} and {more:,} more"
+    return last.join([", ".join(items[:-1]), items[-1]]) if len(items) > 1 else "".join(items)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 or noun[-1] == 's' else 's'}"

@@ -1,0 +1,272 @@
+"""From observations to series: one frequency each, one value a period, in a canonical order."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from whyfore.common.arrays import BoolArray, IntArray
+from whyfore.common.errors import InputError, LimitError
+from whyfore.indicators import spacing
+from whyfore.indicators.calendar import (
+    FREQUENCIES,
+    STEP_NAMES,
+    day_bounds,
+    first_days,
+    ordinals_of_days,
+    period_label,
+    rows_by_frequency,
+)
+from whyfore.indicators.indicators import Indicators, Key, within
+from whyfore.indicators.labels import Labels
+from whyfore.indicators.observations import Ledger, Observations
+from whyfore.indicators.options import TableOptions, UnsettledError, setting
+from whyfore.indicators.periods import DAY, FIRST_YEAR, LAST_YEAR, WEEK
+from whyfore.indicators.receipt import counted, listed
+
+_STEPS = list(STEP_NAMES.values())
+_SENTINELS = (-99, -99.9, -99.99, -999, -999.9, -999.99, -9999, -9999.9, -99999, -32768)
+
+
+def assemble(found: Observations, ledger: Ledger, options: TableOptions, weeks52: bool | None = None) -> Indicators:
+    """Make series. `weeks52` is given where the observations come from series, whose frequencies are settled."""
+    indicators = Labels.merged(found.indicators, list(ledger.indicators))
+    regions = Labels.merged(found.regions, list(ledger.regions))
+    found = replace(found, indicators=indicators.codes, regions=regions.codes)
+    found = _in_order(found, len(regions.names), bool(weeks52))
+    if weeks52 is None:
+        _check_years(found, ledger, options)
+        found = _without_sentinels(found, indicators.names, ledger) if options.missing is None else found
+        found, weeks52 = _with_frequencies(found, options, ledger)
+    if options.from_ or options.until:
+        keep = within(found.frequencies, found.ordinals, found.spans, weeks52, options.from_, options.until)
+        ledger.drop(found.origins[~keep], "values outside the chosen dates")
+        found = found.take(keep)
+        if not keep.any():
+            raise InputError(f"{ledger.file}: no value lies within the chosen dates. Widen from and until.")
+    found = _one_frequency_a_series(found, options, weeks52, len(regions.names), ledger)
+    found = _one_value_a_period(found, options, weeks52, ledger, indicators.names, regions.names)
+    starts = np.flatnonzero(_starts_series(found))
+    firsts = zip(
+        *(array[starts].tolist() for array in (found.indicators, found.regions, found.frequencies)), strict=True
+    )
+    keys = tuple(Key(indicators.names[i], regions.names[r] or None, FREQUENCIES[f]) for i, r, f in firsts)
+    return Indicators(
+        keys,
+        np.append(starts, len(found.values)),
+        *(np.array(array) for array in (found.ordinals, found.values, found.spans, found.censored)),
+        weeks52=weeks52 and any(key.frequency == "W" for key in keys),
+        about={name: ledger.about[name] for name in indicators.names if name in ledger.about},
+        notes=tuple(ledger.notes),
+        dropped=tuple(ledger.dropped),
+        region_codes={name: ledger.region_codes[name] for name in regions.names if name in ledger.region_codes},
+    )
+
+
+def _days(found: Observations, weeks52: bool = False) -> IntArray:
+    days = np.empty_like(found.ordinals)
+    for place, rows in rows_by_frequency(found.frequencies):
+        days[rows] = first_days(found.ordinals[rows], FREQUENCIES[place], weeks52)
+    return days
+
+
+def _in_order(found: Observations, region_count: int, weeks52: bool) -> Observations:
+    days = _days(found, weeks52)
+    series = found.indicators * region_count + found.regions
+    keys = series * (np.ptp(days) + 1) + (days - days.min())
+    return found if (keys[1:] >= keys[:-1]).all() else found.take(np.argsort(keys))
+
+
+def _starts_series(found: Observations) -> BoolArray:
+    changes = (found.indicators[1:] != found.indicators[:-1]) | (found.regions[1:] != found.regions[:-1])
+    return np.concatenate([[True], changes])
+
+
+def _check_years(found: Observations, ledger: Ledger, options: TableOptions) -> None:
+    """Refuse years past the limits, and a lone year far from all others: both are likely slips of the hand."""
+    years = ordinals_of_days(_days(found), "Y") + 1970
+    for side, stated, extreme in (("until", options.until, years.max()), ("from", options.from_, years.min())):
+        if stated or (np.ptp(years) <= 50 and FIRST_YEAR <= extreme <= LAST_YEAR):
+            continue
+        others, origins = years[years != extreme], np.unique(found.origins[years == extreme])
+        where = f"{ledger.place(origins[0])}: the year {extreme}"
+        if not FIRST_YEAR <= extreme <= LAST_YEAR:
+            line = setting(side, str(np.clip(extreme, FIRST_YEAR, LAST_YEAR)))
+            raise LimitError(
+                f"{where} is outside {FIRST_YEAR} to {LAST_YEAR}. Correct it, or leave such rows out with {line}"
+            )
+        gap = np.abs(others - extreme).min()
+        if len(origins) == 1 and len(others) >= 3 and gap > max(50, 2 * np.ptp(others)):
+            raise UnsettledError(
+                f"{where} is {gap} years from any other. Correct it; or, if it is right,", setting(side, str(extreme))
+            )
+
+
+def _without_sentinels(found: Observations, names: list[str], ledger: Ledger) -> Observations:
+    """-999 and the like mean no value, where they lie far below all else."""
+    values = found.values
+    if not (values <= max(_SENTINELS)).any() or not (suspect := np.isin(values, _SENTINELS)).any():
+        return found
+    starts = np.flatnonzero(np.diff(found.indicators, prepend=-1))
+    lowest = np.fmin.reduceat(np.where(suspect, np.nan, values), starts)[found.indicators]
+    absent = suspect & ~(lowest < values / 2)
+    if absent.any():
+        codes = listed([f"{value:g}" for value in np.unique(values[absent])], 3)
+        owners = listed([names[place] for place in np.unique(found.indicators[absent])], 3)
+        ledger.note(
+            f"{codes} was read as missing in {owners} ({counted(absent.sum(), 'cell')}); missing = [] keeps it."
+        )
+    return replace(found, values=np.where(absent, np.nan, values))
+
+
+def _with_frequencies(found: Observations, options: TableOptions, ledger: Ledger) -> tuple[Observations, bool]:
+    """Turn dates into the periods that they stand for."""
+    dated = (found.frequencies == DAY) & (found.spans == 1)
+    if not dated.any():
+        return found, False
+    rows: slice | BoolArray = slice(None) if dated.all() else dated
+    days, series = found.ordinals[rows], np.cumsum(_starts_series(found))[rows]
+    cuts = np.flatnonzero(np.diff(found.indicators[rows])) + 1
+    parts = zip(*(np.split(array, cuts) for array in (days, series, ~np.isnan(found.values[rows]))), strict=True)
+    groups = [(spacing.Dates(own, owners), valued) for own, owners, valued in parts]
+    chosen = [_STEPS.index(options.frequency)] * len(groups) if options.frequency else spacing.infer_frequencies(groups)
+    if not dated.all() and not options.frequency:  # a date typed among months is a month
+        for place, (owner, (dates, _)) in enumerate(zip(found.indicators[rows][[0, *cuts]], groups, strict=True)):
+            written = found.frequencies[~dated & (found.indicators == owner)]
+            if len(written) and dates.steps(ordinals_of_days(dates.days, FREQUENCIES[written.min()])).all():
+                chosen[place] = int(written.min())
+    kinds = np.repeat(np.array(chosen, dtype=np.int8), [len(dates.days) for dates, _ in groups])
+    weekly = days[kinds == WEEK]
+    weeks52 = len(weekly) > 0 and not (found.frequencies == WEEK).any() and spacing.restarts_each_year(weekly)
+    periods = np.empty_like(days)
+    for place, own in rows_by_frequency(kinds):
+        periods[own] = ordinals_of_days(days[own], FREQUENCIES[place], weeks52)
+        if place != DAY:
+            ledger.note(f"Dates such as {period_label(days[own].max(), 'D')} stand for their {_STEPS[place]}s.")
+    if weeks52:
+        ledger.note("The weeks come 52 to a year, starting again each 1 January.")
+    elif len(weekly) and not options.frequency:
+        periods[kinds == WEEK] = np.concatenate(
+            [spacing.to_weeks(dates.days) for (dates, _), kind in zip(groups, chosen, strict=True) if kind == WEEK]
+        )
+    frequencies, ordinals = found.frequencies.copy(), found.ordinals.copy()
+    frequencies[rows], ordinals[rows] = kinds, periods
+    found = replace(found, frequencies=frequencies, ordinals=ordinals)
+    return (found if dated.all() else _in_order(found, int(found.regions.max()) + 1, weeks52)), weeks52
+
+
+def _one_frequency_a_series(
+    found: Observations, options: TableOptions, weeks52: bool, region_count: int, ledger: Ledger
+) -> Observations:
+    """A series takes its finest frequency. A longer period becomes a span, unless finer values cover part of it."""
+    asked = _STEPS.index(options.frequency) if options.frequency else None
+    own = found.frequencies
+    if own.min() == own.max() and asked in (None, own[0]):
+        return found
+    fresh = _starts_series(found)
+    series, starts, valued = np.cumsum(fresh) - 1, np.flatnonzero(fresh), ~np.isnan(found.values)
+    finest = np.minimum.reduceat(np.where(valued, own, own + len(FREQUENCIES)), starts) % len(FREQUENCIES)
+    target = (finest if asked is None else np.full_like(finest, asked))[series]
+    if (target == own).all():
+        return found
+    first, last = day_bounds(own, found.ordinals, found.spans, weeks52)
+    offsets = series * (last.max() - first.min() + 1) - first.min()
+    keep = (own == target) | valued
+    if asked is not None:  # where a series has the asked frequency, its finer rows are not wanted
+        keep &= (own >= target) | ~np.logical_or.reduceat(own == target, starts)[series]
+    for place in range(1, len(FREQUENCIES)):
+        longer, finer = (own == place) & (own > target), keep & valued & (own < place)
+        if longer.any():
+            begins, ends = np.sort((offsets + first)[finer]), np.sort((offsets + last)[finer])
+            overlaps = np.searchsorted(begins, (offsets + last)[longer], "right") - np.searchsorted(
+                ends, (offsets + first)[longer]
+            )
+            keep[longer] &= overlaps == 0
+    ledger.drop(
+        found.origins[~keep & valued], "values at another frequency than their series (the setting frequency chooses)"
+    )
+    ordinals, spans = found.ordinals.copy(), found.spans.copy()
+    for place, frequency in enumerate(FREQUENCIES):
+        if (moved := (target == place) & (own != place)).any():
+            inward = np.where(
+                own[moved] == WEEK, 3, 3 * (place == WEEK) * (own[moved] > WEEK)
+            )  # a week goes by its middle
+            inward = inward * (place != DAY)
+            start = ordinals_of_days(first[moved] + inward, frequency, weeks52)
+            end = np.maximum(ordinals_of_days(last[moved] - inward, frequency, weeks52), start)
+            ordinals[moved], spans[moved] = (start + end) // 2, end - start + 1
+    found = replace(found, frequencies=target.astype(np.int8), ordinals=ordinals, spans=spans)
+    return _in_order(found.take(keep), region_count, weeks52)
+
+
+def _one_value_a_period(
+    found: Observations, options: TableOptions, weeks52: bool, ledger: Ledger, indicators: list[str], regions: list[str]
+) -> Observations:
+    fresh = _starts_series(found)
+    fresh[1:] |= found.ordinals[1:] != found.ordinals[:-1]
+    if fresh.all():
+        return found
+    slots = np.cumsum(fresh) - 1
+    shared = np.flatnonzero(~fresh | np.append(~fresh[1:], False))
+    # Within a period, values rise and empty cells come last, so that no result depends on the order of the rows.
+    order = np.arange(len(slots))
+    keys = (found.origins, found.spans, found.censored, found.values, slots)
+    order[shared] = shared[np.lexsort([key[shared] for key in keys])]
+    found = found.take(order)
+    later = ~fresh & ~np.isnan(found.values)
+    differs = later.copy()
+    differs[1:] &= (np.diff(found.values) != 0) | (np.diff(found.spans) != 0) | (np.diff(found.censored) != 0)
+    if options.duplicates is None:
+        if differs.any():
+            raise _repeat_error(found, differs, slots, weeks52, ledger, indicators, regions)
+        ledger.drop(found.origins[later], "repeats of another row's value")
+        return found.take(fresh)
+    values = pd.Series(found.values).groupby(slots).agg(options.duplicates).to_numpy()
+    starts = np.flatnonzero(fresh)
+    marks = np.sign(np.add.reduceat(found.censored.astype(np.int64), starts)).astype(np.int8)
+    if later.any():
+        ledger.note(
+            f"Took the {options.duplicates} of the values in {counted(len(np.unique(slots[later])), 'period')} that had several."
+        )
+    return replace(found.take(fresh), values=np.where(np.isnan(found.values[starts]), np.nan, values), censored=marks)
+
+
+def _repeat_error(
+    found: Observations,
+    differs: BoolArray,
+    slots: IntArray,
+    weeks52: bool,
+    ledger: Ledger,
+    indicators: list[str],
+    regions: list[str],
+) -> InputError:
+    row = int(differs.argmax())
+    pair = sorted((row - 1, row), key=lambda one: found.origins[one])
+    (source, first), (other, second) = (ledger.locate(found.origins[one]) for one in pair)
+    region, frequency = regions[found.regions[row]], FREQUENCIES[found.frequencies[row]]
+    what = repr(indicators[found.indicators[row]]) + f" in {region!r}" * bool(region)
+    when = "the week of " * (frequency == "W") + period_label(found.ordinals[row], frequency, weeks52)
+    if source is other and source.body:
+        where, cited = source.where, [f"on {source.body.line(one)}" for one in (first, second)]
+    else:
+        where, cited = ledger.file, [f"in {ledger.place(found.origins[one])}" for one in pair]
+    values = " and ".join(f"{found.values[one]:.12g} {place}" for one, place in zip(pair, cited, strict=True))
+    more = len(np.unique(slots[differs])) - 1
+    cause = (
+        f"{where}: {what} has two values for {when}: {values}" + f" (as do {more:,} more periods)" * (more > 0) + "."
+    )
+    if not source.body:
+        line = setting("rename", {indicators[found.indicators[row]]: "ANOTHER NAME"})
+        return InputError(f"{cause} Give one of the files the setting {line}, or from and until to keep them apart.")
+    lines = [setting("duplicates", rule) for rule in ("mean", "sum")]
+    if source.where != other.where:
+        lines = [
+            setting("sheet", source.body.name),
+            setting("sheets_are", "regions"),
+            setting("sheets_are", "indicators"),
+        ]
+    elif source is other:
+        cells = [(heading, source.body.columns[place]) for heading, place in source.remarks]
+        telling = [{heading: column.at(first)} for heading, column in cells if column.at(first) != column.at(second)]
+        lines += [setting("where", one) for one in telling[:1]]
+    return UnsettledError(f"{cause} Delete one; or, to combine them or choose,", *lines)

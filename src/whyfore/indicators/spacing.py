@@ -1,0 +1,88 @@
+"""Telling from dates whether a series is daily, weekly, monthly, quarterly or yearly."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from whyfore.common.arrays import BoolArray, IntArray
+from whyfore.indicators.calendar import first_days, ordinals_of_days
+from whyfore.indicators.periods import DAY, MONTH, QUARTER, WEEK, YEAR
+
+
+class Dates(NamedTuple):
+    """The dates of one indicator, in order within each of its series."""
+
+    days: IntArray
+    series: IntArray
+
+    def steps(self, of: IntArray) -> IntArray:
+        """The changes in `of` from each date to the next of the same series."""
+        return np.diff(of)[(np.diff(self.series) == 0) & (np.diff(self.days) > 0)]
+
+    def take(self, rows: BoolArray) -> "Dates":
+        return Dates(self.days[rows], self.series[rows])
+
+
+def frequency_by_steps(dates: Dates) -> int | None:
+    """The period that fits the usual step between dates. None if no series has two."""
+    steps = dates.steps(dates.days)
+    if not len(steps):
+        return None
+    usual = np.partition(steps, (len(steps) - 1) // 2)[(len(steps) - 1) // 2]
+    if usual < 6:
+        return DAY
+    months = dates.steps(ordinals_of_days(dates.days, "M"))
+    # A few dates that share a period are more likely repeats, which are reported, than a sign of a finer frequency.
+    weekly = usual == 28 and not (steps % 7).any() and len(steps) > 2
+    if usual < 26 or weekly or (months == 0).mean() > 0.1:
+        return WEEK if (dates.steps(to_weeks(dates.days)) == 0).mean() <= 0.1 else DAY
+    months = months[months > 0]
+    return YEAR if not (months % 12).any() else QUARTER if not (months % 3).any() else MONTH
+
+
+def keeps_to(days: IntArray, frequency: int) -> bool:
+    """Whether the dates all fall where a publisher would date periods of that frequency."""
+    if frequency == WEEK:
+        return len(np.unique(days % 7)) == 1 or restarts_each_year(days)
+    months = ordinals_of_days(days, "M")
+    into, left = days - first_days(months, "M"), first_days(months + 1, "M") - days
+    if frequency == MONTH:
+        return bool(np.ptp(into) <= 3 or left.max() <= 4)
+    length = 3 if frequency == QUARTER else 12
+    return keeps_to(days, MONTH) and set(np.unique(months % length)) in ({0}, {length - 1})
+
+
+def restarts_each_year(days: IntArray) -> bool:
+    """Whether weekly dates come 52 to a year, counted from each 1 January."""
+    days = np.unique(days)
+    into = days - first_days(ordinals_of_days(days, "Y"), "Y")
+    return len(np.unique(days % 7)) > 1 and len(np.unique(into % 7)) == 1 and bool(into.max() < 364)
+
+
+def to_weeks(days: IntArray) -> IntArray:
+    """Calendar weeks. A date that a holiday moved off the usual weekday stays in its week."""
+    usual = int(np.bincount(days % 7).argmax())
+    on_time = (days % 7 == usual).mean() > 0.7
+    return ordinals_of_days(days + (usual - days + 3) % 7 - 3 if on_time else days, "W")
+
+
+def infer_frequencies(groups: list[tuple[Dates, BoolArray]]) -> list[int]:
+    """A frequency for each indicator, given its dates and which of them have values.
+
+    One that is coarser than the table's finest must keep to its periods' starts, middles or ends: a survey of every
+    October in a monthly table stays monthly.
+    """
+    of_rows = [frequency_by_steps(dates) for dates, _ in groups]
+    known = [frequency for frequency in of_rows if frequency is not None]
+    if not known:
+        days = np.unique(np.concatenate([dates.days for dates, _ in groups]))
+        known = [frequency_by_steps(Dates(days, np.zeros_like(days))) or DAY]
+    finest, chosen = min(known), []
+    for (dates, valued), frequency in zip(groups, of_rows, strict=True):
+        days = dates.days
+        if 2 < valued.sum() < len(valued) and (sparser := frequency_by_steps(dates.take(valued))) is not None:
+            frequency, days = max(sparser, frequency or DAY), days[valued]
+        tried = (frequency or DAY, min(frequency or DAY, MONTH))
+        fitting = (one for one in tried if one > finest and keeps_to(days, one))
+        chosen.append(next(fitting, finest))
+    return chosen
