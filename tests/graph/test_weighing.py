@@ -66,6 +66,7 @@ def test_copies_of_a_report_with_several_sentences_have_one_vote():
 
 def test_different_or_missing_sentences_are_no_copies():
     assert edge_of(said("a", 1, "Conflict increases hunger."), said("b", 1, "Conflict worsens hunger.")).sources == 2
+    assert edge_of(*(said(side, 1, f"Conflict increases hunger in the {side}.") for side in "ns")).sources == 2
     assert edge_of(said("a", 1, ""), said("b", 1, "")).sources == 2
     assert edge_of(said("a", -1, LONG), said("b", 1, LONG.replace("reduced", "raised"))).sources == 2
 

@@ -120,7 +120,8 @@ def with_ratings(claims: Claims, ratings: TableLike) -> Claims:
     rating = pd.to_numeric(table.rows["rating"], errors="coerce").to_numpy(dtype=float, na_value=np.nan)
     if len(bad := np.flatnonzero(~((rating >= 0) & (rating <= MOST_RATING)))):
         raise InputError(
-            f"{table.place(bad[0])}: a rating is a number from 0 to {MOST_RATING}, not {table.cell(bad[0], 'rating')!r}."
+            f"{table.place(bad[0])}: a rating must be a number from 0 to {MOST_RATING}, "
+            f"not {table.cell(bad[0], 'rating')!r}."
         )
     groups = pd.Series() if claims.groups is None else claims.groups.dropna().drop_duplicates()
     groups = groups[find(claims.sources, groups) < 0]

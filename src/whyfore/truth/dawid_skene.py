@@ -6,7 +6,7 @@ from scipy import sparse
 
 from whyfore.common.arrays import IntArray
 from whyfore.common.errors import LimitError
-from whyfore.truth.network import Network, Sparse, ratio
+from whyfore.truth.network import Network, Sparse, product, ratio
 from whyfore.truth.scores import Scores
 
 _TOLERANCE = 1e-5
@@ -22,30 +22,31 @@ def dawid_skene(network: Network, rounds: int = 100) -> Scores:
     """
     label_count = max(int(network.labels.max()) + 1, 2)
     terms, source, true, given = _terms(network, label_count)
+    to_facts, to_cells = product(terms), product(terms.T)
     row, right = pd.factorize(source * label_count + true)[0], true == given
     candidate = network.clamped((network.votes > 0).astype(float)) > 0
     ruled_out = np.where(candidate, 0.0, -1e30)
     probability = network.clamped(network.shares(network.votes))
     done, likelihood, gain = 0, -np.inf, np.inf
     while done < rounds and gain > _TOLERANCE:
-        counts = terms.T @ probability
+        counts = to_cells(probability)
         accuracy = (np.bincount(source, counts * right, network.source_count) + 1) / (network.activity + 2)
         expected = np.where(right, accuracy[source], (1 - accuracy[source]) / (label_count - 1))
         confusion = (counts + expected) / (np.bincount(row, counts)[row] + 1)
         prevalence = (np.bincount(network.labels, probability) + 1) / (network.object_count + label_count)
-        evidence = terms @ np.log(confusion) + np.log(prevalence)[network.labels] + ruled_out
+        evidence = to_facts(np.log(confusion)) + np.log(prevalence)[network.labels] + ruled_out
         best = network.object_best(evidence)
         odds = np.exp(evidence - best)
         total = network.object_total(odds)
         probability = candidate * odds / total
-        reached = probability @ (best + np.log(total)) / max(network.backing.nnz, 1)
+        reached = (probability * (best + np.log(total))).sum() / max(network.backing.nnz, 1)
         done, likelihood, gain = done + 1, reached, abs(reached - likelihood)
-    trust = ratio(network.claiming @ probability, network.activity)
+    trust = ratio(network.to_sources(probability), network.activity)
     return Scores.ranked(probability, trust, done, bool(gain <= _TOLERANCE))
 
 
 def _terms(network: Network, label_count: int) -> tuple[Sparse, IntArray, IntArray, IntArray]:
-    """A sparse (facts, cells) table of the cells in each fact's product, and each cell's source, true and given value."""
+    """The cells in each fact's product, sparse (facts, cells), and each cell's source, true and given value."""
     backing, backers = network.backing, np.diff(network.backing.indptr)
     if (size := network.object_total(backers).sum()) > _MOST_TERMS:
         raise LimitError(

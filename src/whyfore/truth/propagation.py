@@ -22,8 +22,8 @@ def sums(network: Network, rounds: int = 1000) -> Scores:
     trust = np.ones(network.source_count)
     done, change = 0, np.inf
     while done < rounds and change > _SUMS_TOLERANCE:
-        belief = network.clamped(_rescaled(network.backing @ trust))
-        updated = _rescaled(network.claiming @ belief)
+        belief = network.clamped(_rescaled(network.to_facts(trust)))
+        updated = _rescaled(network.to_sources(belief))
         done, change, trust = done + 1, np.abs(updated - trust).max(), updated
     belief, trust = (np.where(scores < _SUMS_ZERO, 0.0, scores) for scores in (belief, trust))
     return Scores.ranked(belief, trust, done, bool(change <= _SUMS_TOLERANCE))
@@ -35,8 +35,8 @@ def average_log(network: Network, rounds: int = 20) -> Scores:
     scale = ratio(np.log(np.maximum(claims, 1)), network.activity)
     belief = network.clamped(np.full(network.fact_count, 0.5))
     for _ in range(rounds):
-        trust = _rescaled(scale * (network.claiming @ belief))
-        belief = network.clamped(_rescaled(network.backing @ trust))
+        trust = _rescaled(scale * network.to_sources(belief))
+        belief = network.clamped(_rescaled(network.to_facts(trust)))
     return Scores.ranked(belief, trust, rounds)
 
 
@@ -58,24 +58,24 @@ def truthfinder(network: Network, rounds: int = 20) -> Scores:
     """
     doubt = np.full(network.source_count, 1 - _TRUTHFINDER_START)
     for _ in range(rounds):
-        support = network.backing @ -np.log(np.maximum(doubt, 1e-300))
+        support = network.to_facts(-np.log(np.maximum(doubt, 1e-300)))
         against = np.exp(-_TRUTHFINDER_DAMPING * support)
         disbelief = against / (1 + against)
         disbelief[network.settled] = 1.0
         disbelief[list(network.known)] = 0.0
-        doubt = np.where(network.activity > 0, ratio(network.claiming @ disbelief, network.activity), 1.0)
+        doubt = np.where(network.activity > 0, ratio(network.to_sources(disbelief), network.activity), 1.0)
     return Scores(1 - disbelief, 1 - doubt, Order.by(support), Order.by(-doubt), rounds)
 
 
 def _invest(network: Network, start: FloatArray, grow: Callable[[FloatArray], FloatArray], rounds: int) -> Scores:
     claims = network.unweighted().activity
     belief, stake = network.clamped(start), ratio(np.ones(network.source_count), claims)
-    held = network.backing @ stake
+    held = network.to_facts(stake)
     for _ in range(rounds):
-        trust = _rescaled(stake * (network.claiming @ ratio(belief, held)))
+        trust = _rescaled(stake * network.to_sources(ratio(belief, held)))
         stake = ratio(trust, claims)
         stake[stake < 1e-200] = 0.0  # belief / held would overflow
-        held = network.backing @ stake
+        held = network.to_facts(stake)
         belief = network.clamped(_rescaled(grow(held)))
     return Scores.ranked(belief, trust, rounds)
 

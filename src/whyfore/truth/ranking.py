@@ -11,14 +11,13 @@ from whyfore.common import progress
 from whyfore.common.arrays import BoolArray, FloatArray, IntArray
 from whyfore.common.errors import unknown_name
 from whyfore.truth.claims import Claims, Conflicts, read_claims, with_groups, with_known, with_ratings
-from whyfore.truth.copying import suspects
 from whyfore.truth.labels import TableLike, find
 from whyfore.truth.methods import DEFAULT_METHOD, method_name, score
 from whyfore.truth.network import Network
 from whyfore.truth.scores import Order, Scores
 from whyfore.truth.voting import TrackRecord, track_record
 
-_STATUSES = ("known", "unresolved", "contested", "uncorroborated", "unanimous", "leading")
+_STATUSES = ("known", "unclaimed", "unresolved", "contested", "uncorroborated", "unanimous", "leading")
 
 
 def rank(
@@ -99,15 +98,17 @@ class Ranking:
         best = np.zeros(network.object_count, dtype=np.int64)
         best[network.objects[leading]] = np.flatnonzero(leading)
         backers = np.diff(network.backing.indptr)
-        split, all_backers = leaders > 1, self._by_object(backers)
+        all_backers = self._by_object(backers)
+        silent = (all_backers == 0) & ~network.settled[best]  # its sources are all rated 0
+        split = (leaders > 1) & ~silent
         unresolved = split & self._order.unresolved[best]
-        status = [network.settled[best], unresolved, split, all_backers <= 1, all_backers == backers[best]]
+        status = [network.settled[best], silent, unresolved, split, all_backers <= 1, all_backers == backers[best]]
         votes, total = network.votes[best], self._by_object(network.votes)
         tied = np.flatnonzero(leading & split[network.objects])
         return pd.DataFrame(
             {
                 "object": self.claims.objects,
-                "value": self._values(np.where(split, -1, network.labels[best])),
+                "value": self._values(np.where(split | silent, -1, network.labels[best])),
                 "status": pd.Index(_STATUSES).take(np.select(status, range(len(status)), len(status))),
                 "votes": _tidy(votes),
                 "against": _tidy(total - votes),
@@ -119,6 +120,8 @@ class Ranking:
     @cached_property
     def copiers(self) -> pd.DataFrame:
         """Pairs of sources, not grouped already, that may copy one another. They are only suggestions for `groups`."""
+        from whyfore.truth.copying import suspects
+
         claims = self.claims
         ungrouped = Network(claims.backing, claims.network.objects, claims.network.labels)
         pairs = suspects(ungrouped, self._leading)
@@ -200,7 +203,7 @@ class Ranking:
         listed = np.empty(network.object_count, dtype=object)
         listed.fill(())
         for subject, value in zip(
-            network.objects[tied].tolist(), self.claims.values[network.labels[tied]], strict=True
+            network.objects[tied].tolist(), self.claims.values[network.labels[tied]].tolist(), strict=True
         ):
             listed[subject] += (value,)
         return listed

@@ -7,10 +7,11 @@ from collections.abc import Hashable, Iterable, Sequence
 from itertools import pairwise
 from math import ceil
 
-# Two sentences are copies when they share this part of the longer one's pairs of neighbouring words...
+# Two sentences are copies when they share this part of the longer one's pairs of neighbouring words, or when one
+# stands whole inside the other, as a quotation does.
 _SHARED = 0.7
-# ...or when one of at least this many words stands whole inside the other, as a quotation does.
-_QUOTED_WORDS = 6
+# Short sentences are alike by chance, so they must be the same word for word.
+_LEAST_PAIRS = 7
 
 
 def linked(count: int, bonds: Iterable[tuple[int, Hashable]]) -> list[int]:
@@ -47,7 +48,7 @@ def _near_copies(wordings: list[tuple[str, ...]]) -> Iterable[tuple[tuple[str, .
         own = pairs[wording]
         for shorter in {other for pair in own for other in holders.get(pair, ())}:
             shared = len(own & pairs[shorter])
-            if shared >= _SHARED * len(own) or (shared == len(pairs[shorter]) and len(shorter) >= _QUOTED_WORDS):
+            if shared >= _LEAST_PAIRS and (shared >= _SHARED * len(own) or shared == len(pairs[shorter])):
                 yield wording, shorter
         # A copy must hold one of the rarest pairs, so only those are indexed.
         rarest = sorted(own, key=lambda pair: (frequency[pair], pair))

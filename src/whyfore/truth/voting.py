@@ -47,14 +47,14 @@ def track_record(network: Network, rounds: int = 30) -> TrackRecord:
     alone = (values <= 1).astype(float)
     checked = ((network.object_total(backers) >= 2) | network.settled).astype(float)
     bonus = network.votes * np.log(np.maximum(values - 1, 1))
-    plain = network.unweighted().claiming
-    tested = plain @ checked + _PRIOR_CLAIMS
+    plain = network.unweighted().to_sources
+    tested = plain(checked) + _PRIOR_CLAIMS
     accuracy = np.full(network.source_count, _PRIOR_RIGHT / _PRIOR_CLAIMS)
     done, change = 0, np.inf
     while done < rounds and change > _TOLERANCE:
-        evidence = network.backing @ np.log(accuracy / (1 - accuracy)) + bonus
+        evidence = network.to_facts(np.log(accuracy / (1 - accuracy))) + bonus
         probability = network.clamped(_softmax(network, evidence, alone, backers > 0))
-        updated = (plain @ (probability * checked) + _PRIOR_RIGHT) / tested
+        updated = (plain(probability * checked) + _PRIOR_RIGHT) / tested
         done, change, accuracy = done + 1, np.abs(updated - accuracy).max(), updated
     return TrackRecord(accuracy, evidence, probability, done, bool(change <= _TOLERANCE))
 

@@ -88,7 +88,7 @@ class _Sorting:
         return np.flatnonzero(np.isin(self.band, bands[cheapest][links[cheapest].cumsum() <= most_links]))
 
     def by_algebra(self, small: BoolArray, local_classes: int) -> list[Order]:
-        """The final orders, once each open tier that lies in small parts, or differs only locally, is sorted exactly."""
+        """The final orders, with each open tier sorted exactly if its parts are small or it differs only locally."""
         quotient, orders = self.quotient, []
         sequences = lru_cache(None)(lambda part: exact.sequences(*quotient.whole_numbers(part)))
         for side in SIDES:

@@ -13,7 +13,7 @@ from scipy.sparse.csgraph import connected_components
 
 from whyfore.common.arrays import FloatArray, IntArray
 from whyfore.truth.limit.colours import refine
-from whyfore.truth.network import Sparse
+from whyfore.truth.network import Product, Sparse, product
 
 SOURCES, FACTS = SIDES = 0, 1
 
@@ -50,9 +50,13 @@ class Quotient:
         """For each side, the part of each class."""
         return tuple(np.repeat(np.arange(self.part_count), counts) for counts in self.counts)
 
+    @cached_property
+    def _to_facts(self) -> Product:
+        return product(self.links[FACTS])
+
     def step(self, trust: FloatArray) -> FloatArray:
         """C · trust."""
-        return np.asarray(self.links[SOURCES] @ (self.links[FACTS] @ trust))
+        return np.asarray(self.links[SOURCES] @ self._to_facts(trust))
 
     def by_part(self, operation: np.ufunc, values: np.ndarray, side: int = SOURCES) -> np.ndarray:
         """`values` reduced over each part."""
