@@ -50,7 +50,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(f"whyfore: {error}", file=sys.stderr)
         return 2
     except MemoryError:
-        print("whyfore: there is not enough memory for this job. Choose fewer regions, series or rows.", file=sys.stderr)
+        print(
+            "whyfore: there is not enough memory for this job. Choose fewer regions, series or rows.", file=sys.stderr
+        )
         return 2
     except BrokenPipeError:  # as in `whyfore forecast | head`; Python would complain again when it flushes at exit
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -12,7 +12,7 @@ import pandas as pd
 from whyfore.common.errors import InputError, LimitError, unknown_name
 from whyfore.graph.edge import Edge, Evidence
 from whyfore.graph.merge import Merge
-from whyfore.graph.selection import select
+from whyfore.graph.selection import reached, select
 from whyfore.graph.stated import EdgeTable, name_key, read_edges
 from whyfore.reading.statement import Statement
 
@@ -237,9 +237,4 @@ def _reached(start: str, links: Iterable[tuple[str, str]], depth: int | None) ->
     following = defaultdict(set)
     for here, there in links:
         following[here].add(there)
-    reached, front, steps = {start}, {start}, 0
-    while front and (depth is None or steps < depth):
-        front = {there for here in front for there in following[here]} - reached
-        reached |= front
-        steps += 1
-    return reached
+    return reached(start, following, depth)

@@ -1,15 +1,14 @@
 """The out/ folder: one run writes it at a time, and it always holds one run's results, whole."""
 
 import ctypes
+import errno
 import json
 import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
-
-from filelock import FileLock, Timeout
+from typing import Any, NamedTuple
 
 from whyfore.common import progress
 from whyfore.common.errors import InputError
@@ -17,14 +16,25 @@ from whyfore.study.cache import file_digest
 
 CACHE = ".cache"
 _LOCK = ".lock"
+_EDIT_LOCK = ".edit-lock"
 _STAGING = ".staging"
 _MANIFEST = ".manifest.json"
 _CURRENT_FOLDER, _EXCHANGE = -100, 2  # AT_FDCWD on Linux; RENAME_EXCHANGE there and RENAME_SWAP on macOS
 
 
+class Published(NamedTuple):
+    """A run's record: the `key` of its inputs, its files and its summary."""
+
+    key: str
+    files: tuple[str, ...]
+    summary: dict[str, Any]
+
+
 @contextmanager
 def locked(out: Path) -> Iterator[None]:
     """Hold the study's lock, waiting for any other run. The system frees it when a run is killed."""
+    from filelock import FileLock, Timeout
+
     lock = FileLock(out / _LOCK)
     with _writing(out):
         out.mkdir(exist_ok=True)
@@ -41,43 +51,50 @@ def locked(out: Path) -> Iterator[None]:
         lock.release()
 
 
-def published(out: Path, key: str) -> dict[str, Any] | None:
-    """The summary that was published under `key`, if its files are all there and unchanged."""
+@contextmanager
+def editing(out: Path) -> Iterator[None]:
+    """Hold the lock for edits to the study's own files, which need not wait for a run."""
+    from filelock import FileLock
+
+    with _writing(out), FileLock(out / _EDIT_LOCK):
+        yield
+
+
+def published(out: Path) -> Published | None:
+    """The last run's record, if its files are all there and unchanged."""
     manifest = _manifest(out)
-    if manifest.get("key") == key and all(file_digest(out / name) == mark for name, mark in manifest["files"].items()):
-        return dict(manifest["summary"])
+    if "files" in manifest and all(file_digest(out / name) == mark for name, mark in manifest["files"].items()):
+        return Published(manifest["key"], tuple(manifest["files"]), manifest["summary"])
     return None
 
 
 @contextmanager
-def publishing(out: Path, key: str, summary: dict[str, Any]) -> Iterator[Path]:
-    """Yield an empty folder. If the block succeeds, the files written there replace the last run's. Hold the lock.
-
-    `summary` is stored as it stands when the block ends. Files in out/ that no run wrote are left alone.
-    """
-    out = out.resolve()
-    staging = out / _STAGING
+def staging(out: Path) -> Iterator[Path]:
+    """Yield an empty folder for the files to `publish`. Hold the lock."""
+    folder = out / _STAGING
     try:
         with _writing(out):
-            staging.mkdir()
-        try:
-            yield staging
-        except InputError as error:
-            raise InputError(str(error).replace(str(staging), str(out))) from error
-        with _writing(out):
-            files = {path.name: file_digest(path) for path in sorted(staging.iterdir())}
-            manifest = json.dumps({"key": key, "files": files, "summary": summary})
-            (staging / _MANIFEST).write_text(manifest, encoding="utf-8")
-            _move_in(out, [*files, _MANIFEST])
+            folder.mkdir()
+            yield folder
+    except InputError as error:
+        raise type(error)(str(error).replace(str(folder), str(out))) from error
     finally:
-        shutil.rmtree(staging, ignore_errors=True)
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def publish(out: Path, key: str, summary: dict[str, Any]) -> tuple[str, ...]:
+    """Put the staged files in place of the last run's, and name them. Files that no run wrote are left alone."""
+    files = {path.name: file_digest(path) for path in sorted((out / _STAGING).iterdir())}
+    (out / _STAGING / _MANIFEST).write_text(json.dumps({"key": key, "files": files, "summary": summary}), "utf-8")
+    _move_in(out.resolve(), [*files, _MANIFEST])
+    return tuple(files)
 
 
 def _move_in(out: Path, names: list[str]) -> None:
     for name in names:
         with (out / _STAGING / name).open("rb+") as file:
             os.fsync(file.fileno())
-    outdated = {path.name for path in out.iterdir() if path.name in _manifest(out).get("files", ())} - set(names)
+    outdated = {path.name for path in out.iterdir()}.intersection(_manifest(out).get("files", ())) - set(names)
     with _covered(out, {*names, *outdated}) as folder:
         for name in outdated:
             (folder / name).unlink()
@@ -134,7 +151,7 @@ def _writing(out: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
+        remedy = "Free some space" if error.errno in (errno.ENOSPC, errno.EDQUOT) else "Close or unlock it"
         raise InputError(
-            f"{error.filename2 or out}: cannot be written ({error.strerror or error}). "
-            "Free some space, or close the program that has it open, and run again."
+            f"{error.filename2 or out}: cannot be written ({error.strerror or error}). {remedy}, and run again."
         ) from error
