@@ -12,6 +12,7 @@ BoolArray: TypeAlias = NDArray[np.bool_]
 Seed: TypeAlias = int | np.random.Generator | None
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
+_REORDERING = {"reassoc", "contract", "arcp", "nsz"}
 
 
 def kernel(function: _Function) -> _Function:
@@ -21,10 +22,16 @@ def kernel(function: _Function) -> _Function:
 
 def fast_kernel(function: _Function) -> _Function:
     """Like `kernel`, but sums may be reordered so that loops vectorise. NaN and infinity keep their meaning."""
-    return _compile(function, fastmath={"reassoc", "contract", "arcp", "nsz"})
+    return _compile(function, fastmath=_REORDERING)
 
 
-def _compile(function: _Function, **options: Any) -> _Function:
+def inner_kernel(function: _Function) -> _Function:
+    """A `fast_kernel` that only kernels call and that makes no array. It counts no references, which is much quicker."""
+    options = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return _compile(function, cache=False, fastmath=_REORDERING, **options)
+
+
+def _compile(function: _Function, cache: bool = True, **options: Any) -> _Function:
     import numba
 
-    return cast(_Function, numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function))
+    return cast(_Function, numba.njit(cache=cache, nogil=True, error_model="numpy", **options)(function))

@@ -3,7 +3,9 @@
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor, as_completed
-from typing import TypeVar
+from contextlib import AbstractContextManager
+from functools import cache
+from typing import Any, TypeVar
 
 from whyfore.common import progress
 
@@ -14,6 +16,19 @@ _Result = TypeVar("_Result")
 def core_count() -> int:
     """The cores that this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def one_thread_each() -> AbstractContextManager[object]:
+    """Keep linear algebra on the calling thread: jobs already fill the cores, and threads would change rounding."""
+    limiter: AbstractContextManager[object] = _thread_pools().limit(limits=1)
+    return limiter
+
+
+@cache
+def _thread_pools() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
 
 
 def run_jobs(
