@@ -41,7 +41,7 @@ def test_an_edit_changes_one_row(editor):
     "edges",
     [
         None,
-        "\ufeffOur edges\r\nFrom;To;Sign;Strength\r\nRain;Prices;-;-0,5",
+        "\ufeffOur edges\r\nFrom;To;Sign;Strength\r\nrain;Prices;-;-0,5",
         "cause\teffect\tpolarity\nrain\tfood prices\t-\nEl Niño\train\t-\n".encode("cp1252"),
         "rain,food prices,-,large\n",
         "# a map\n,rain,food prices,aid\nrain,0,-0.5,0\naid,0,-1,0\n",

@@ -18,7 +18,7 @@ def test_settings_as_people_type_them(make_study):
         ("[scenario.dry]\nrain = { set = 1 }", "line 1: unknown key 'scenario'. Did you mean 'scenarios'"),
         (
             '[concepts.a]\n[concepts."b c"]\nalias = []',
-            r"""line 3, \[concepts."b c"\]: unknown key 'alias'.*'aliases'""",
+            r"""line 3: unknown key in \[concepts."b c"\]: 'alias'.*'aliases'""",
         ),
         ("[indicators.ipc]\nmax = 5\nmni = 1", "line 3.*Did you mean 'min'"),
         ("[indicators.ipc]\nmin = 5\nmax = 1", "line 1: ipc.*min must be below max"),

@@ -71,7 +71,8 @@ def test_only_new_reports_are_read(make_study, monkeypatch):
     study.graph()
     monkeypatch.setattr(documents, "read_indra", lambda name, content: read.append(name) or original(name, content))
     (study.folder / "reports" / "new.json").write_text(indra(("aid", "prices", -1, "Aid lowers prices.")))
-    assert signs(Study.open(study.folder))["aid", "food prices"] == -1
+    study = Study.open(study.folder)
+    assert signs(study)["aid", "food prices"] == -1
     (study.folder / "reports" / "notes.json").unlink()
     assert ("conflict", "food prices") not in signs(study)
     assert read == ["new.json"]
@@ -100,10 +101,10 @@ NOTHING = dict.fromkeys(["whyfore.toml", "edges.csv", "data/series.csv", "report
         ({"data/series.csv": b"\0\1\2"}, "series.csv"),
         ({"data/series.csv": None}, "names the indicator 'maize', but data/ holds no table"),
         ({"whyfore.toml": SETTINGS.replace("maize", "maze")}, "unknown indicator 'maze'. Did you mean 'maize'"),
-        ({"whyfore.toml": SETTINGS.replace("food prices", "food pirces")}, "'food pirces'. Did you mean 'food prices'"),
-        ({"edges.csv": EDGES + "aid,food prises,-\n"}, "line 4: unknown concept 'food prises'. Did you mean"),
-        ({"edges.csv": EDGES + "confict,food prices,0\n"}, "Did you mean 'conflict'"),
-        ({"edges.csv": EDGES + "rian,conflict,+\n"}, "unknown concept 'rian'. Did you mean 'rain'"),
+        ({"whyfore.toml": SETTINGS.replace("food prices", "food pirces")}, "'food prices' is spelt 'food pirces' in"),
+        ({"edges.csv": EDGES + "aid,food prises,-\n"}, "line 4: the concept 'food prises' is spelt 'food prices'"),
+        ({"edges.csv": EDGES + "confict,food prices,0\n"}, "is spelt 'conflict' in the reports"),
+        ({"edges.csv": EDGES + "rian,conflict,+\n"}, "'rian' is spelt 'rain' in the data"),
         ({"whyfore.toml": SETTINGS + '[files."seires.csv"]'}, "Did you mean 'series.csv'"),
         ({"whyfore.toml": SETTINGS + '[concepts.cost]\nindicators = ["maize"]'}, "linked to both"),
         ({"whyfore.toml": SETTINGS + "[concepts.prices]"}, "both the concept 'prices' and an alias of 'food prices'"),

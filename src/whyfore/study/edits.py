@@ -246,7 +246,8 @@ class Editor:
                 self._check_seen(path, before, _value_at(keys, before), _value_at(keys, self._seen.get(path)))
             change(document)
             after = tomlkit.dumps(document).replace("\n", "\r\n" if "\r\n" in text else "\n")
-            parse_settings(after, path)
+            if parse_settings(after, path) != parse_settings(tomlkit.dumps(document.unwrap()), path):
+                raise InputError(f"{path}: its layout would not survive this edit. Make the change by hand.")
             check = self.study.structure if checked else None
             mark = _BYTE_ORDER_MARK if (before or b"").startswith(_BYTE_ORDER_MARK) else b""
             return self._commit(_Change(label, path, before, mark + after.encode()), check)

@@ -62,7 +62,7 @@ class Names:
         raise unknown_name("indicator", name, self._indicators.values(), f"{self._where}, {table}")
 
     def adopt(self, table: EdgeTable) -> EdgeTable:
-        """Learn the edge table's concepts, and give it back with aliases, opposites and indicators as their concepts."""
+        """Learn the edge table's concepts, and return it with aliases, opposites and indicators as concepts."""
         for name in table.concepts:
             self._declared(name)
         rows: dict[tuple[str, str], StatedEdge] = {}

@@ -68,6 +68,13 @@ class Settings(_Table):
         word = value.strip().casefold() if isinstance(value, str) else None
         return value if word is None else _STEP_WORDS.get(word, word)
 
+    @field_validator("horizon", "seed", mode="before")
+    @classmethod
+    def _is_no_switch(cls, value: Any) -> Any:
+        if isinstance(value, bool):
+            raise ValueError("it should be a whole number")
+        return value
+
     @field_validator("concepts", "scenarios")
     @classmethod
     def _has_names(cls, tables: dict[str, Any]) -> dict[str, Any]:

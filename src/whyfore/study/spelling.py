@@ -11,7 +11,8 @@ _SHORTEST_WORD = 5
 class Spellings:
     """Known names, indexed by what is left when a letter is taken out. Two that share such a form differ by a slip.
 
-    Short words, numbers and first letters tell real names apart: "male" and "mule", "zone1", "rain" and "grain".
+    Numbers and first letters tell real names apart, as in "zone1" and "grain". So does any letter of a short word, as
+    in "male" and "mule", so there only a change of order counts.
     """
 
     def __init__(self, known: Iterable[str]) -> None:
@@ -29,6 +30,11 @@ def _forms(name: str) -> Iterator[str]:
     words = name_key(name).split()
     yield " ".join(words)
     for place, word in enumerate(words):
-        if len(word) >= _SHORTEST_WORD and word.isalpha():
-            for cut in range(1, len(word)):
-                yield " ".join([*words[:place], word[:cut] + word[cut + 1 :], *words[place + 1 :]])
+        for form in _word_forms(word) if word.isalpha() else ():
+            yield " ".join([*words[:place], form, *words[place + 1 :]])
+
+
+def _word_forms(word: str) -> list[str]:
+    if len(word) < _SHORTEST_WORD:
+        return [word[0] + "".join(sorted(word[1:])) + "?"] if len(word) == _SHORTEST_WORD - 1 else []
+    return [word[:cut] + word[cut + 1 :] for cut in range(1, len(word))]

@@ -182,22 +182,24 @@ def _check_spelling(
 ) -> None:
     """A slip in a name would quietly make a second concept, with the data on one and the edges on the other."""
     declared = set(settings.concepts)
+    places = {"edges.csv": stated.concepts, "the reports": reported.concepts, "the data": measured, "whyfore.toml": declared}
+    homes = {name: place for place, names in places.items() for name in names}
     others = Spellings(set(whole.concepts) - declared)
     for name in sorted(declared.difference(whole.concepts)):
         if meant := others.likely_meant(name):
-            raise _misspelt(f"{files.settings}", name, meant, meant)
+            raise _misspelt(f"{files.settings}", name, meant, homes[meant], meant)
     vouched = {*declared, *measured, *reported.concepts}
     typed = [(name, row.line) for row in stated.rows for name in (row.edge.cause, row.edge.effect)]
     uses, known = Counter(name for name, _ in typed), Spellings({*vouched, *stated.concepts})
     for name, line in sorted(typed, key=lambda found: (uses[found[0]], -found[1])):  # the rarer spelling is the slip
         if name not in vouched and (meant := known.likely_meant(name)):
-            raise _misspelt(f"{files.edges}, line {line}", name, meant, name)
+            raise _misspelt(f"{files.edges}, line {line}", name, meant, homes[meant], name)
 
 
-def _misspelt(where: str, name: str, meant: str, to_declare: str) -> InputError:
+def _misspelt(where: str, name: str, meant: str, home: str, to_declare: str) -> InputError:
     return InputError(
-        f"{where}: unknown concept {name!r}. Did you mean {meant!r}? If they are two concepts, add the line "
-        f"{heading('concepts', to_declare)} to whyfore.toml."
+        f"{where}: the concept {name!r} is spelt {meant!r} in {home}. Make the two agree. If they are two concepts, "
+        f"add the line {heading('concepts', to_declare)} to whyfore.toml."
     )
 
 

@@ -7,7 +7,7 @@ import tomlkit
 
 from whyfore.graph.stated import name_key
 
-Document = MutableMapping[str, Any]
+Document = tomlkit.TOMLDocument
 
 
 def spelling_in(table: Mapping[str, Any], name: str) -> str:
@@ -18,10 +18,12 @@ def spelling_in(table: Mapping[str, Any], name: str) -> str:
 def table_at(document: Document, *keys: str, exact: bool = False) -> Any:
     """The table under these keys, which is added if need be."""
     table: Any = document
+    # A heading among lines such as scenarios.dry.rain = ... would capture the lines below it.
+    dotted = any(key and key.key == keys[0] and key.is_dotted() for key, _ in document.body)
     for depth, name in enumerate(keys, 1):
         key = name if exact else spelling_in(table, name)
         if key not in table:
-            within_braces = isinstance(table, tomlkit.items.InlineTable)
+            within_braces = dotted or isinstance(table, tomlkit.items.InlineTable)
             table[key] = tomlkit.inline_table() if within_braces else tomlkit.table(depth < len(keys) or None)
         table = table[key]
     return table
@@ -41,7 +43,7 @@ def listed(names: str | Sequence[str] | None) -> list[str]:
     return [str(name) for name in ([names] if isinstance(names, str) else names or ())]
 
 
-def extend(table: Document, key: str, names: Sequence[str]) -> Any:
+def extend(table: MutableMapping[str, Any], key: str, names: Sequence[str]) -> Any:
     """Add the names that a list lacks, and return it."""
     if names and not isinstance(table.get(key), list):
         table[key] = listed(table.get(key))
