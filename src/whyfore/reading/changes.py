@@ -43,9 +43,9 @@ TRANSITIVE = {
         strengthen triple widen deepen""",
     Change.DOWN: """constrain counteract cripple curb curtail cut damage dampen decimate decrease degrade delay
         deplete depress destabilize destroy deter devastate diminish discourage disrupt eliminate endanger eradicate
-        erode halt halve hamper harm hinder hurt impair impede inhibit interrupt jeopardize kill lessen limit lower
+        erode halt halve hamper harm hinder hurt impair impede inhibit interrupt jeopardize lessen limit lower
         minimize obstruct offset reduce restrain restrict ruin shorten shrink slash slow squeeze stifle strain stunt
-        suppress threaten undermine weaken compromise disturb""",
+        suppress threaten undermine weaken compromise disturb cool dent""",
     Change.BETTER: "benefit enhance improve restore revive",
     Change.EASED: "alleviate ameliorate ease mitigate relieve cure",
     Change.AGGRAVATED: "aggravate compound exacerbate worsen",
@@ -54,7 +54,7 @@ TRANSITIVE = {
 _INTRANSITIVE = {
     Change.UP: "appreciate climb grow jump rise skyrocket soar spike surge swell rebound",
     Change.DOWN: """cease collapse contract decline depreciate dip disappear drop dwindle fail fall plummet plunge recede
-        shrink sink slump subside tumble wane lose exhaust suspend close""",
+        shrink sink stagnate stall melt slump subside tumble wane lose exhaust suspend close""",
     Change.BETTER: "recover thrive flourish",
     Change.WORSE: "deteriorate suffer",
 }
@@ -64,6 +64,11 @@ VERBS = {
     for change, verbs in table.items()
     for form in inflected(verbs)
 }
+INTRANSITIVE = inflected("rise fall decline drop spike surge jump dip slump collapse")
+# Verbs whose -ing form takes an object ("cutting taxes"), where "rising" and "worsening" may only describe one.
+SELDOM_ADJECTIVES = inflected(
+    "reduce limit restrict raise cause lower prevent disrupt constrain hamper hinder boost erode undermine push cut"
+)
 PARTICLES = {"up": Change.UP, "higher": Change.UP, "down": Change.DOWN, "lower": Change.DOWN}
 
 _NOUNS = {
@@ -84,14 +89,18 @@ NOUNS = {noun: change for change, nouns in _NOUNS.items() for noun in nouns.spli
 _STATES = {
     Change.UP: """high higher highest more greater larger bigger heavy heavier stronger faster longer above-average
         above-normal abundant ample excess excessive additional extra plentiful exorbitant elevated sufficient adequate
-        enough warmer hotter wetter record-high""",
+        enough robust buoyant warmer hotter wetter record-high""",
     Change.DOWN: """low lower lowest less fewer little few smaller weak weaker slower shorter below-average below-normal
-        insufficient inadequate scarce scant minimal deficient unavailable absent meagre meager colder cooler sparse
-        record-low cheaper""",
+        insufficient inadequate scarce scant minimal deficient unavailable absent meagre meager colder cooler sparse subdued sluggish
+        record-low""",
     Change.BETTER: "good better favorable favourable",
     Change.WORSE: "poor poorer bad worse unfavorable unfavourable drier",
 }
 STATES = {adjective: change for change, adjectives in _STATES.items() for adjective in adjectives.split()}
+# These move a thing's price, not the thing.
+PRICED = dict.fromkeys(["expensive", "costly", "costlier", "dearer", "unaffordable"], Change.UP)
+PRICED |= dict.fromkeys(["cheap", "cheaper", "affordable"], Change.DOWN)
+STATES |= PRICED
 # What a level is compared with, as in "below average" and "drier than usual".
 BASELINES = listed("average normal usual expected typical before")
 

@@ -13,7 +13,10 @@ _LINKS = listed("of in to on for")  # between a word of change and its thing
 _KEPT_PREPOSITIONS = listed("of in to on for from over about among between along toward towards against into per")
 _LEADING_ONLY = {"growth": Change.UP, "delay": Change.DOWN, "change": Change.UP, "spread": Change.UP}
 _ADJECTIVAL = ("al", "ive", "ic", "ous", "ary", "ble", "ent", "est", "ly", "dollars")
-_COMPARED_ADVERBS = listed("earlier later more less further faster sooner")
+_TRAILING = listed("earlier later more less further faster sooner particularly especially mainly even also too")
+_BREAKS = lexicon.PREPOSITIONS | {"above", "below"}
+_HARMS = listed("damage degradation destruction")  # "crop damage" is less crop, but "lung damage" is a thing itself
+_REMEDIES = listed("control resolution eradication abatement reducing")  # "pest control" is fewer pests
 _MOST_WORDS = 6
 
 
@@ -60,6 +63,11 @@ class Factor:
         stands = self.state and (not self.changes or self.changes[0] is Change.PREVENTED)
         return changes.direction([self.state, *self.changes] if self.state and stands else self.changes, self.valence)
 
+    def graded(self, adjective: str) -> "Factor":
+        """The thing once it is said to be "scarce" or "cheap"."""
+        priced = adjective in changes.PRICED and self.head not in ("price", "cost")
+        return replace(self, words=("price", "of") * priced + self.words).changed(level_of(adjective))
+
     def changed(self, change: Change | None, adjective: str | None = None) -> "Factor":
         more = (*self.changes, change) if change else self.changes
         return replace(self, changes=more, adjective=adjective or self.adjective)
@@ -72,22 +80,25 @@ def split_words(phrase: str) -> list[str]:
 def read_factor(words: Sequence[str]) -> Factor:
     """Take apart "a sharp drop in maize yields in Kenya": the thing "maize yields", down, "sharp"."""
     words = _with_levels_joined(words)
-    while len(words) > 1 and "-than-" in words[-1]:  # "less pasture than usual"
-        words[-1] = words[-1].partition("-than-")[0]
-        words = words[:-1] if words[-1].lower() in _COMPARED_ADVERBS else words
+    if len(words) > 1:
+        words[-1] = words[-1].partition("-than-")[0]  # "less pasture than usual"
     low = [word.lower() for word in words]
     outer: list[Change] = []
     size = amount = None
     start = 0
     while True:
-        end = _chunk_end(low, start)
+        stop = end = _chunk_end(low, start)
+        while end > start + 1 and (low[end - 1] in _TRAILING or low[end - 1] in changes.SIZE_ADVERBS):
+            end -= 1
         kept, state, found_size = _modifiers(low, start, end)
         size, amount = size or found_size, amount or _percentage(low[start:end])
         head = singular(low[end - 1]) if end > start else ""
-        tail = _tail(words, low, end)
+        tail = _tail(words, low, end) if end == stop else []
         fixed = _in_compound(low, end - 1)
         alone = len(kept) < 2 or low[kept[-2]].endswith(_ADJECTIVAL)
-        change = None if fixed else changes.NOUNS.get(head)
+        change = None if fixed or low[end - 1 : end] == ["absences"] else changes.NOUNS.get(head)
+        if head in _REMEDIES and end - start > 1 and lexicon.valence(low[end - 2 : end - 1]) < 0:
+            change = Change.DOWN
         if tail and low[end] in _LINKS and not fixed:
             change = change or (_LEADING_ONLY.get(head) if low[end] in ("in", "of") and alone else None)
             measure = not kept or (head in lexicon.MEASURES and low[end] in ("of", "for"))
@@ -95,7 +106,7 @@ def read_factor(words: Sequence[str]) -> Factor:
                 outer += filter(None, [state, change])
                 start = end + 1
                 continue
-        if change and not alone:
+        if change and not alone and (head not in _HARMS or singular(low[end - 2]) in lexicon.GOOD):
             outer += filter(None, [state, change])
             kept, state = kept[:-1], None
         if state and not tail and all(singular(low[index]) in lexicon.LIGHT for index in kept):
@@ -107,6 +118,8 @@ def read_factor(words: Sequence[str]) -> Factor:
         if outer and not kept:
             return read_factor([])
         body = [words[index] for index in kept]
+        if not changes.PRICED.keys().isdisjoint(low[start : end - 1]) and head not in ("price", "cost"):
+            body.append("prices")
         return Factor((*body, *tail) if body else (), tuple(reversed(outer)), state, size, amount)
 
 
@@ -137,7 +150,7 @@ def _with_levels_joined(words: Sequence[str]) -> list[str]:
 
 
 def _chunk_end(low: Sequence[str], start: int) -> int:
-    return next((index for index in range(start + 1, len(low)) if low[index] in lexicon.PREPOSITIONS), len(low))
+    return next((index for index in range(start + 1, len(low)) if low[index] in _BREAKS), len(low))
 
 
 def _in_compound(low: Sequence[str], index: int) -> bool:
@@ -187,7 +200,9 @@ def _tail(words: Sequence[str], low: Sequence[str], start: int) -> list[str]:
             dated = False
         if not inner or named or dated or (tail and len(tail) + len(inner) > _MOST_WORDS):
             break
-        tail += [words[start], *inner]
+        tail += (
+            inner if low[start] == "from" and low[start + 1].endswith("ing") and inner[1:] else [words[start], *inner]
+        )
         start = end
     return tail
 

@@ -24,7 +24,8 @@ BAD = listed(
     scarcity deficit failure destruction disruption devastation degradation collapse extinction exhaustion sadness
     sorrow disappointment embarrassment burn bruise blister scar sore cramp itching coughing vomiting seizure paralysis
     intoxication suffocation overdose corrosion collision eruption evacuation controversy setback protest absenteeism
-    heat-wave spell virus cyberattack fraud layoff eviction foreclosure bankruptcy overheating"""
+    heat-wave spell virus cyberattack layoff eviction foreclosure overheating hesitancy refusal drunkenness truancy
+    dropout repression famine aridity"""
 )
 GOOD = listed(
     """access aid assistance availability balance biodiversity capacity care competitiveness condition confidence
@@ -42,7 +43,7 @@ MEASURES = listed(
     """level amount number degree extent risk likelihood chance probability incidence prevalence occurrence volume
     quantity frequency intensity severity magnitude presence period episode series combination variety range lot
     kind type sort form case bout wave continuation persistence possibility potential share proportion million thousand
-    hundred dozen percent majority most many some much all each one part"""
+    hundred dozen ten acre hectare mile percent majority most many some much all each one part"""
 )
 LIGHT = MEASURES | listed(
     """condition situation outcome activity prospect status trend event pattern performance rate index indicator total

@@ -1,46 +1,72 @@
 """Match by meaning the phrases that share no term with the vocabulary.
 
-Embeddings place opposites side by side ("food security" is at 0.82 from "food insecurity"), so rules have the last word.
+Embeddings put opposites side by side ("food security" is at 0.82 from "food insecurity"), so rules have the last word.
 """
 
-import numpy as np
+from functools import cache
 
+import numpy as np
+from numpy.typing import NDArray
+
+from whyfore.reading import lexicon
 from whyfore.reading.grounding.encoder import encode
-from whyfore.reading.grounding.targets import Target, Targets, agreement
+from whyfore.reading.grounding.targets import Targets, agreement
 from whyfore.reading.grounding.terms import Term, are_contraries, term_of
 from whyfore.reading.grounding.vocabulary import Grounding
 
-LEAST_SIMILARITY = 0.6
+LEAST_SIMILARITY = 0.55
+_LEAST_IF_HELD = 0.4  # an ontology's term that the phrase holds, though not as its head
 _CANDIDATES = 8
+_MOST_HARM_GAP = 0.15
 
 
 def by_meaning(phrases: list[str], tiers: list[Targets]) -> dict[str, Grounding]:
-    """The nearest term for each phrase that has one near enough, and with no doubt about its sign."""
+    """The nearest term for each phrase that has one near enough, and with no doubt about its sign.
+
+    Similarity is the mean of two cosines, to the term and to the centre of all its concept's terms, so that one stray
+    example ("first aid") does not draw a phrase ("aid") into a concept that is otherwise far from it.
+    """
     targets = [target for tier in tiers for target in tier.all if target.how != "own"]
     if not phrases or not targets:
         return {}
     terms = [term_of(phrase) for phrase in phrases]
     wordings = encode([target.term.text for target in targets])
+    _, owners = np.unique([target.concept for target in targets], return_inverse=True)
+    centres = np.zeros((owners.max() + 1, wordings.shape[1]), dtype=np.float32)
+    np.add.at(centres, owners, wordings)
+    centres /= np.linalg.norm(centres, axis=1, keepdims=True)
+    anchors = (wordings + centres[owners]) / 2
+    axis = _harm_axis()
     found = {}
     for phrase, term, vector in zip(phrases, terms, encode([term.text for term in terms]), strict=True):
-        similarities = wordings @ vector
+        similarities = anchors @ vector
         for index in np.argsort(-similarities, kind="stable")[:_CANDIDATES]:
             target, similarity = targets[index], similarities[index]
-            if similarity >= LEAST_SIMILARITY and (sign := _sign(term, target)):
-                flipped = sign * target.sign * term.direction < 0
-                found[phrase] = Grounding(
-                    phrase, target.concept, flipped, "embedding", f"{target.wording}, {similarity:.2f}"
-                )
+            held = target.how == "ontology" and set(target.term.roots) <= set(term.roots)
+            if similarity < (_LEAST_IF_HELD if held else LEAST_SIMILARITY):
+                continue
+            if sign := _sign(term, target.term, abs(float(axis @ (vector - wordings[index])))):
+                flipped, detail = sign * target.sign * term.direction < 0, f"{target.wording}, {similarity:.2f}"
+                found[phrase] = Grounding(phrase, target.concept, flipped, "embedding", detail)
                 break
     return found
 
 
-def _sign(term: Term, target: Target) -> int:
+def _sign(term: Term, other: Term, harm_gap: float) -> int:
     """+1 if the two run together, -1 if they are known opposites, and 0 if they might be opposites."""
-    other = target.term
     if are_contraries(term, other):
         return 0
     if agreement(term, other) < 0:
         return -1
     harms = (term.valence < 0) + (other.valence < 0)
-    return 0 if harms == 1 or (not harms and term.polarity != other.polarity) else 1
+    # A head may undo its modifier, as in "conflict resolution".
+    about = any(one.roots[-1] in two.roots[:-1] and two.valence < 0 for one, two in ((term, other), (other, term)))
+    unlike = harm_gap > _MOST_HARM_GAP or harms == 1 or (not harms and term.polarity != other.polarity)
+    return 0 if unlike or (about and lexicon.valence(term.words[-1:]) != lexicon.valence(other.words[-1:])) else 1
+
+
+@cache
+def _harm_axis() -> NDArray[np.float32]:
+    """The direction from good things to bad ones, along which opposites differ and synonyms do not."""
+    axis = encode(sorted(lexicon.BAD)).mean(axis=0) - encode(sorted(lexicon.GOOD)).mean(axis=0)
+    return np.asarray(axis / np.linalg.norm(axis), dtype=np.float32)

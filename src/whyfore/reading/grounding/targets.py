@@ -1,5 +1,6 @@
 """The vocabulary as an index of terms, each pointing at its concept."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -43,9 +44,10 @@ class Targets:
         if not candidates:
             return None
 
-        def distance(target: Target) -> tuple[int, bool, bool, int]:
+        def distance(target: Target) -> tuple[int, bool, bool, bool, int]:
             folded = not set(target.term.stems) <= set(term.stems)
-            return -len(target.term.roots), folded, target.term.text != term.text, target.rank
+            reworded = not set(target.term.words) <= set(term.words)
+            return -len(target.term.roots), folded, reworded, target.term.words != term.words, target.rank
 
         target = min(candidates, key=distance)
         return target, target.sign * agreement(term, target.term)
@@ -70,7 +72,7 @@ def _wordings(wording: str, concept: str, sign: int, how: How, rank: int = 0) ->
     """A term as written and, since phrases come with their changes taken out, also without its own."""
     whole, bare = term_of(wording, whole=True), term_of(wording)
     yield Target(wording, whole, concept, sign, how, rank)
-    if bare.stems != whole.stems and (how != "ontology" or not rank):
+    if bare.stems != whole.stems:
         yield Target(wording, bare, concept, sign * bare.direction, how, rank + 10)
 
 
@@ -96,18 +98,32 @@ def _check_distinct(targets: list[Target]) -> None:
             )
 
 
-@lru_cache(maxsize=4)
-def _ontology(ontology: Ontology) -> Targets:
-    """Of two nodes that are each other's opposite, the first stands for both."""
+def concepts_of(ontology: Ontology) -> dict[str, tuple[str, int]]:
+    """Each node's concept and sign, by path. Of two nodes that are each other's opposite, the first stands for both."""
     uses = Counter(node.name for node in ontology.nodes)
     concepts: dict[str, tuple[str, int]] = {}
-    targets: list[Target] = []
+    paths: dict[str, str] = {}
     for node in ontology.nodes:
         parent = node.path.split("/")[-2:][0].replace("_", " ")
         name = node.name if uses[node.name] == 1 else f"{node.name} ({parent})"
-        twin = concepts.get(node.opposite or "")
-        concept, sign = concepts[node.path] = (twin[0], -twin[1]) if twin else (name, 1)
+        plain = re.sub(r"\b(?:in|un|non-?)(?=\w+$)", "", node.name)
+        negates = term_of(node.name).polarity < 0 and plain != node.name
+        twin = concepts.get(node.opposite or (paths.get(plain, "") if negates else ""))
+        concepts[node.path] = (twin[0], -twin[1]) if twin else (name, 1)
+        paths[node.name] = node.path
+    return concepts
+
+
+@lru_cache(maxsize=4)
+def _ontology(ontology: Ontology) -> Targets:
+    """A name beats an example, and an example that restates its node's name beats one that does not."""
+    concepts = concepts_of(ontology)
+    targets: list[Target] = []
+    for node in ontology.nodes:
+        concept, sign = concepts[node.path]
         targets += _wordings(node.name, concept, sign, "ontology")
         for place, example in enumerate(node.examples):
-            targets += _wordings(example, concept, sign, "ontology", 1 + min(place, 8))
+            term = term_of(example, whole=True)
+            restates = term.roots == term_of(node.name, whole=True).roots
+            targets.append(Target(example, term, concept, sign, "ontology", 1 if restates else 2 + place))
     return Targets(targets)

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 from whyfore.reading import lexicon
 from whyfore.reading.factors import is_setting, read_factor, split_words
@@ -66,11 +67,14 @@ _CONTRARIES = """import export, supply demand, birth death, immigration emigrati
     boom recession, growth recession, health disease, obesity underweight, overweight underweight, acidity alkalinity,
     appreciation depreciation, expansion contraction, high low, increase decrease, rise fall, gain loss, winter summer,
     domestic foreign, attendance absence, attendance absenteeism, enrolment dropout, enrollment dropout, sleep insomnia,
-    deposit withdrawal, emission absorption, melting freezing, democracy dictatorship, predator prey, win loss"""
+    deposit withdrawal, emission absorption, melting freezing, democracy dictatorship, predator prey, win loss,
+    presence absence, inclusion exclusion, democracy autocracy, integration segregation"""
 _NEGATIVE_PREFIX = re.compile(
     r"non-?(?=\w{4})|un(?!i|der|til|less|rest)(?=\w{4})|(?:in|im(?=[mpb])|il(?=l)|ir(?=r))(?=\w{3,}(?:ility|ble|acy|iency))"
 )
 _SKIPPED = lexicon.PREPOSITIONS | lexicon.DETERMINERS | listed("and or ’s")
+_LIGHT = lexicon.LIGHT - {"state", "share"} | listed("scheme process")
+_ASIDES = re.compile(r"\([^()]*\)|, [A-Z]\w*$")
 _COMPASS = listed("northern southern eastern western northeastern northwestern southeastern southwestern")
 
 
@@ -83,6 +87,7 @@ class Term:
     """
 
     text: str
+    words: tuple[str, ...]
     stems: tuple[str, ...]
     roots: tuple[str, ...]
     polarity: int
@@ -111,17 +116,17 @@ _ENTRIES = _read_thesaurus()
 @lru_cache(maxsize=100_000)
 def term_of(phrase: str, whole: bool = False) -> Term:
     """Reduce a phrase. With `whole`, words of change stay in it, as they must in a name such as "low birth weight"."""
-    words = split_words(re.sub(r"\([^()]*\)", " ", phrase)) or split_words(phrase)
+    words = split_words(_ASIDES.sub(" ", phrase)) or split_words(phrase)
     direction = 1
     if not whole:
-        factor = read_factor(words)
+        factor = read_factor(_without_clause(words))
         words, direction = [word for word in factor.words if word.lower() not in _COMPASS], factor.direction
     low = [word.lower() for word in words]
     entries = [_entry(word) for word in _head_last(low)]
     polarity = -1 if sum(entry[2] < 0 for entry in entries) % 2 else 1
     stems, roots = tuple(entry[0] for entry in entries), tuple(entry[1] for entry in entries)
     text = " ".join(word if word[1:] != word[1:].lower() else word.lower() for word in words).replace(" 's", "'s")
-    return Term(text, stems, roots, polarity, direction, lexicon.valence(low))
+    return Term(text, tuple(map(singular, low)), stems, roots, polarity, direction, lexicon.valence(low))
 
 
 def are_contraries(one: Term, other: Term) -> bool:
@@ -144,7 +149,7 @@ def _is_prefixed(word: str, plain: str) -> bool:
 
 def why_no_concept(term: Term) -> str | None:
     """The reason why a phrase names nothing that could rise or fall, if it does not."""
-    words = [singular(word) for word in split_words(term.text.lower())]
+    words = term.words
     if not term.stems or all(word in lexicon.PRONOUNS for word in words):
         return "it names nothing"
     if words[0] in ("i", "we", "you", "he", "she", "it", "they"):
@@ -154,6 +159,14 @@ def why_no_concept(term: Term) -> str | None:
     if all(is_setting([word]) or word in _SKIPPED for word in words):
         return "it is only a place or a time"
     return None
+
+
+def _without_clause(words: list[str]) -> list[str]:
+    """Cut "threats that make access dangerous" and "losses caused by hail" back to their nouns."""
+    for index, (word, following) in enumerate(pairwise(words)):
+        if index and (word in ("which", "that", "who", "because") or (word.endswith("ed") and following == "by")):
+            return words[:index]
+    return words
 
 
 def _head_last(words: list[str]) -> list[str]:
@@ -170,7 +183,7 @@ def _head_last(words: list[str]) -> list[str]:
             ordered[-1] += f"-{word}"
         else:
             ordered.append(word)
-    return [word for word in ordered if word not in lexicon.LIGHT] or ordered
+    return [word for word in ordered if word not in _LIGHT] or ordered
 
 
 _CONTRARY_STEMS = {

@@ -6,6 +6,7 @@ from itertools import islice, product
 
 from whyfore.reading import lexicon
 from whyfore.reading.factors import Factor, is_setting
+from whyfore.reading.inflection import listed, singular
 from whyfore.reading.parsing import parse
 from whyfore.reading.rules import qualifiers
 from whyfore.reading.rules.finding import find_links, topic_of
@@ -17,6 +18,7 @@ from whyfore.reading.sentences import Sentence
 from whyfore.reading.statement import Statement
 
 _BATCH = 256
+_NO_THINGS = listed("last next more less up very")
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,10 +89,11 @@ def _names_something(factor: Factor) -> bool:
     """A speaker may be a cause ("we prevented a crisis"), but "it" and "they" say nothing without their antecedents."""
     words = [word.lower() for word in factor.words]
     unresolved = len(words) == 1 and words[0] in lexicon.PRONOUNS and words[0] not in ("i", "we", "you")
-    only_setting = (
-        bool(words) and is_setting(words[-1:]) and all(word.istitle() or is_setting([word]) for word in factor.words)
+    empty = all(
+        word in _NO_THINGS or word in lexicon.MEASURES or word in lexicon.PREPOSITIONS for word in map(singular, words)
     )
-    return bool(words) and not unresolved and not only_setting
+    settings = (word.istitle() or word in _NO_THINGS or is_setting([word]) for word in factor.words)
+    return not (unresolved or empty or (is_setting(factor.words) and all(settings)))
 
 
 def _phrase(factor: Factor, sentence: str) -> str:

@@ -1,10 +1,12 @@
 """Links between two clauses."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
+from whyfore.reading import changes
 from whyfore.reading.changes import Change
 from whyfore.reading.factors import Factor, level_of
-from whyfore.reading.rules.clauses import LINKING, clause_end, clause_factors
+from whyfore.reading.rules.clauses import LINKING, clause_end, clause_factors, is_denied
 from whyfore.reading.rules.cues import Signal
 from whyfore.reading.rules.links import Context, Link
 from whyfore.reading.rules.noun_rules import denies_cue
@@ -27,13 +29,18 @@ def subordinate_links(context: Context, signal: Signal) -> Iterator[Link]:
         main = verb_after(syntax, comma)
     if main is None:
         return
+    if all(syntax.signal_at(verb) and _has_object(syntax, verb) for verb in (main, inner)):
+        return  # one effect is given as the reason for believing in another
     effects = context.subjects(main) if syntax[main].low in BE and before == main else context.outcome(main)
     causes = [each.changed(cue.change) for each in _reason(context, inner)]
     own_link = syntax.signal_at(inner) and syntax.is_noun(syntax.before(syntax.group_start(inner)))
     moving = _any_moves(causes) or bool(own_link), _any_moves(effects)
     foretold = bool(MODALS.intersection(syntax.lead_in(main)))
     if all(moving) or (not cue.needs and (cue.kind == "reason" or any(moving) or foretold)):
-        yield Link(causes, effects, f"{cue.kind}: {cue.wording}", main, negated=denies_cue(syntax, signal))
+        unmoved = cue.kind == "condition" and is_denied(syntax, main) and syntax[main].low in changes.VERBS
+        if unmoved:  # "if A rises, B will not rise" denies the effect
+            effects = [replace(each, changes=each.changes[:-1]) for each in effects]
+        yield Link(causes, effects, f"{cue.kind}: {cue.wording}", main, negated=unmoved or denies_cue(syntax, signal))
 
 
 def result_links(context: Context, signal: Signal) -> Iterator[Link]:
@@ -87,6 +94,17 @@ def comparative_links(context: Context) -> Iterator[Link]:
         yield Link(causes, effects, "comparative", second)
 
 
+def proportion_links(context: Context) -> Iterator[Link]:
+    """Yields rise with rainfall."""
+    syntax = context.syntax
+    for verb in syntax.verbs:
+        link = syntax.onward(verb + 1)
+        if syntax[link].low == "with" and syntax[verb].low in changes.VERBS and not syntax.is_passive(verb):
+            bare = syntax[link + 1].tag not in ("DT", "PRP$", "CD") and syntax[verb].tag in ("VBZ", "VBP", "VB")
+            causes = [each for each in factors_after(syntax, link + 1) if each.moves or bare]
+            yield Link(causes, context.outcome(verb), "comparative: with", verb)
+
+
 def _introduces(syntax: Syntax, signal: Signal, inner: int) -> bool:
     """Whether the cue is a conjunction, and `inner` the verb of its clause."""
     group = syntax.group_start(inner)
@@ -103,9 +121,15 @@ def _reason(context: Context, verb: int) -> list[Factor]:
     signal = syntax.signal_at(verb)
     if signal and not signal.cue.needs and not signal.cue.backward and not syntax.is_passive(verb):
         subjects = context.subjects(verb)
-        if factors_after(syntax, signal.end) and not syntax.is_preposition(syntax.onward(signal.end)):
+        if _has_object(syntax, verb):
             return [each for each in subjects if not each.is_actor] or clause_factors(syntax, verb, subjects)
     return context.outcome(verb)
+
+
+def _has_object(syntax: Syntax, verb: int) -> bool:
+    signal = syntax.signal_at(verb)
+    start = syntax.onward(signal.end if signal else verb + 1)
+    return not syntax.is_passive(verb) and not syntax.is_preposition(start) and bool(factors_after(syntax, start))
 
 
 def _any_moves(factors: list[Factor]) -> bool:
@@ -121,5 +145,8 @@ def _opens_comparison(syntax: Syntax, index: int) -> bool:
 
 
 def _compared(syntax: Syntax, index: int, stop: int) -> list[Factor]:
-    change = level_of(syntax[index].low) or Change.UP
-    return [each.changed(change) for each in factors_after(syntax, index + 1, stop)[:1]]
+    things = factors_after(syntax, index + 1, stop)[:1]
+    verb = verb_after(syntax, index)
+    if verb is not None and verb < stop and syntax[verb].low not in LINKING and syntax[index + 1].tag == "PRP":
+        things = [Factor((syntax[verb].text,))]  # "the more it rains"
+    return [each.changed(level_of(syntax[index].low) or Change.UP) for each in things]

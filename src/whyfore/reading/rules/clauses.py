@@ -1,6 +1,7 @@
 """Whole clauses read as things that change: "prices rose" is prices, up."""
 
 from dataclasses import replace
+from itertools import takewhile
 
 from whyfore.reading import changes, lexicon
 from whyfore.reading.changes import Change
@@ -18,7 +19,7 @@ _HAPPENS = listed("began begun broke broken") | inflected(
 )
 _UNDERGOES = HAVE | inflected("face experience see suffer report receive show record develop get")
 _LIKELIHOODS = listed("likely possible probable common widespread present")
-_LEVELS = {"above": Change.UP, "below": Change.DOWN, "up": Change.UP, "down": Change.DOWN, "expensive": Change.UP}
+_LEVELS = {"above": Change.UP, "below": Change.DOWN, "up": Change.UP, "down": Change.DOWN}
 _MANNERS = {
     "poorly": Change.WORSE,
     "badly": Change.WORSE,
@@ -81,9 +82,20 @@ def _changed(syntax: Syntax, verb: int, end: int, subjects: list[Factor]) -> lis
     existential = word in LINKING and syntax[syntax.before(syntax.group_start(verb))].low == "there"
     if existential or (objects and word in _UNDERGOES):
         return [each.changed(Change.PREVENTED if syntax[after].low == "no" else None) for each in objects]
-    if word in EVENTS and not (objects and word.startswith("displac")):
-        return [Factor((EVENTS[word], "of", *each.words)) for each in subjects]
+    if word in EVENTS:
+        undergoers = objects if objects and syntax.signal_at(verb) else subjects
+        return [Factor((EVENTS[word], "of", *each.words)) for each in undergoers]
+    if (
+        objects
+        and word not in changes.VERBS
+        and word not in LINKING
+        and syntax[verb + 1].low in ("more", "less", "fewer")
+    ):
+        return [replace(each, words=(word, *each.words)) for each in objects]  # "herders sell more animals"
     if word in LINKING:
+        if priced := next((each for each in syntax.low[verb + 1 : min(end, verb + 4)] if each in changes.PRICED), None):
+            less = Change.DOWN if "less" in syntax.low[verb + 1 : verb + 4] else None
+            return [each.graded(priced).changed(less, size) for each in subjects]
         change, objects = _level_after(syntax, verb, end), []
         happens = bool(_LIKELIHOODS.intersection(syntax.low[verb + 1 : verb + 3]))
     else:
@@ -120,4 +132,5 @@ def _quoted(syntax: Syntax, verb: int, end: int, subjects: list[Factor]) -> list
     said = said[: min(cut, _CLAUSE_WORDS)]
     while said and (said[-1] in lexicon.PREPOSITIONS or said[-1] in lexicon.DETERMINERS or said[-1] in ("and", "or")):
         said.pop()
-    return [Factor((*subject.words[:3], *said), clause=True) for subject in subjects[:1]]
+    names = [list(takewhile(lambda word: word not in lexicon.PREPOSITIONS, each.words)) for each in subjects[:1]]
+    return [Factor((*name[-3:], *said), clause=True) for name in names]

@@ -54,16 +54,18 @@ CUES = [
         bring about, bring on, give rise to, set off, translate into, culminate in, drive, fuel, stoke, spur, stimulate,
         foster, promote, encourage, facilitate, enable, force, compel, inflict, unleash, elicit, evoke, incite,
         instigate, add to, feed into, predispose to, underpin, perpetuate, ignite, necessitate, ensure, make sure,
-        displace""",
+        displace, kill, feed through to, pass through to""",
     ),
-    *_cues("verb", "produce, generate, create, emit, radiate, give off, yield, breed, spawn", needs="phenomenon"),
+    *_cues(
+        "verb", "produce, generate, create, emit, radiate, give off, release, yield, breed, spawn", needs="phenomenon"
+    ),
     *_cues(
         "verb",
         """allow, help, pose, bring, provide, deliver, account for, explain, support, favor, favour, attract, save,
         protect, mean, preserve, sustain""",
         needs="value",
     ),
-    *_cues("verb", "make, leave, keep, render, let", needs="complement"),
+    *_cues("verb", "make, leave, keep, render, let, push, pull, send", needs="complement"),
     *(cue for change, verbs in changes.TRANSITIVE.items() for cue in _cues("verb", ",".join(verbs.split()), change)),
     *_cues("verb", "push up, drive up, speed up, pull up, force up, bid up, step up", Change.UP),
     *_cues(
@@ -73,6 +75,7 @@ CUES = [
         Change.DOWN,
     ),
     *_cues("verb", "contain, end, control, combat, resolve, reverse", Change.DOWN, "harm"),
+    *_cues("verb", "hit", Change.WORSE, "value"),
     *_cues("verb", "protect against, guard against, ward off, stave off", Change.PREVENTED),
     *_cues("verb", "affect, influence, impact, alter, determine, shape, modulate, distort", signed=False),
     *_cues(
@@ -120,7 +123,7 @@ CUES = [
         """due to, because of, as a result of, as result of, as a consequence of, owing to, thanks to, due thanks to,
         on account of, attributable to, in the wake of, on the back of, as a direct result of, in view of, given""",
     ),
-    *_cues("preposition", "following, after, amid, in response to", needs="change"),
+    *_cues("preposition", "following, after, amid, in response to, reflecting", needs="change"),
     *_cues("preposition", "without, in the absence of", Change.PREVENTED, "change"),
     *_cues("preposition", "for lack of, for want of", Change.DOWN),
     *_cues("source", "from"),
@@ -143,6 +146,7 @@ EVENTS = {
     form: event
     for verb, event in {
         "die": "deaths",
+        "kill": "deaths",
         "displace": "displacement",
         "migrate": "migration",
         "flee": "displacement",

@@ -22,7 +22,12 @@ _FOR_CUES: dict[Kind, Callable[[Context, Signal], Iterator[Link]]] = {
     "result": clause_rules.result_links,
     "degree": clause_rules.degree_links,
 }
-_FOR_SENTENCES = (verb_rules.means_links, noun_rules.compound_links, clause_rules.comparative_links)
+_FOR_SENTENCES = (
+    verb_rules.means_links,
+    noun_rules.compound_links,
+    clause_rules.comparative_links,
+    clause_rules.proportion_links,
+)
 
 
 def find_links(syntax: Syntax, topic: list[Factor]) -> list[Link]:

@@ -72,6 +72,8 @@ class Context:
             nouns = subject_of(syntax, verb) if syntax.is_noun(before - 1) else []
             return [each for each in nouns if each.head in _INSTRUMENTS], "purpose"
         subjects = self.subjects(verb)
+        if word in ("it", "they") and main is not None and syntax[syntax.before(before)].low in ("but", "and", ";"):
+            subjects = self.subjects(main)
         if word == "which" and syntax[before - 1].low == "," and main is not None:
             return self._antecedents(subjects, main, before - 2), "relative"
         return subjects, "relative" if word in RELATIVES and syntax.is_noun(before - 1) else "active"

@@ -12,18 +12,26 @@ _AMBIGUOUS = inflected(
     spark boost block delay strain halt lift double triple quadruple lower slow ease cure compound stop yield produce
     shape favor favour offset squeeze ruin compromise prompt breed spur result lead mean leave hurt stem spring trace
     attribute blame account speed push pull step drag crowd end control combat reverse resolve stunt spawn feed guard
-    ward set hold wash pose preserve make keep die hinge foster precipitate bid raise kill save"""
+    ward set hold wash pose preserve make keep die hinge foster precipitate bid raise kill save hit cool dent release pass"""
 )
-_SELDOM_ADJECTIVES = inflected(
-    "reduce limit restrict raise cause lower prevent disrupt constrain hamper hinder boost erode undermine push cut"
+_OPENING_ADVERBS = listed(
+    """however meanwhile thus also then now still instead overall yet so even often sometimes first second third later
+    here there moreover furthermore therefore hence indeed nevertheless nonetheless perhaps maybe just again further
+    already likewise otherwise together rather soon once well almost about not never"""
 )
-_PREPOSITIONAL = listed("including according following given owing depending")
+_PREPOSITIONAL = listed("including according following given owing depending reflecting")
 _BEFORE_NOUN = ("DT", "JJ", "JJR", "JJS", "PRP$", "POS", "IN", "CD", "TO", "WRB")
 _IN_NOUN_PHRASE = ("NN", "JJ", "VBG", "CD")
 
 
 def analysed(words: list[Word]) -> Syntax:
     syntax = Syntax(words)
+    for index, word in enumerate(words):
+        if _is_mistagged_noun(syntax, index):
+            word.tag = "NN"
+    for signal in syntax.signals:
+        if signal.cue.kind == "verb" and _follows_change_noun(syntax, signal):
+            syntax[signal.start - 1].tag, syntax[signal.start].tag = "NNS", "VBP"
     for signal in syntax.signals:
         if signal.cue.kind == "verb" and not syntax[signal.start].tag.startswith("V"):
             _restore_cue_verb(syntax, signal)
@@ -32,8 +40,31 @@ def analysed(words: list[Word]) -> Syntax:
             word.tag = "NN"
         elif word.low in changes.VERBS and _ends_verbless_clause(syntax, index):
             word.tag = _finite_tag(word.low)
+    if not any(word.tag in FINITE for word in words):
+        _restore_tense(syntax)
     syntax.verbs = [index for index in range(len(words)) if _acts_as_verb(syntax, index)]
     return syntax
+
+
+def _is_mistagged_noun(syntax: Syntax, index: int) -> bool:
+    word = syntax[index]
+    if word.tag == "JJ":
+        return word.low.endswith(("ment", "tion", "ness", "ity")) or (word.low in lexicon.BAD and word.low != "dry")
+    if word.tag == "RB" and index == 0:
+        return syntax.is_noun(1) and not word.low.endswith("ly") and word.low not in _OPENING_ADVERBS
+    return word.tag in ("VB", "VBP") and word.dep in ("compound", "nsubj") and not syntax.signal_at(index)
+
+
+def _restore_tense(syntax: Syntax) -> None:
+    """A sentence with no finite verb has had its verb taken for a participle or an infinitive."""
+    for index, word in enumerate(syntax.words):
+        if word.tag == "VBN" and syntax.is_noun(syntax.before(index)) and syntax[index + 1].low != "by":
+            word.tag = "VBD"
+            return
+    for signal in syntax.signals:
+        if signal.cue.kind == "verb" and syntax[signal.start].tag == "VB" and syntax.is_noun(signal.start - 1):
+            syntax[signal.start].tag = "VBP"
+            return
 
 
 def _finite_tag(verb: str) -> str:
@@ -53,12 +84,40 @@ def _restore_cue_verb(syntax: Syntax, signal: Signal) -> None:
         for other in syntax.words[signal.end :]:
             if other.tag in FINITE and other.dep == "ROOT" and other.low not in AUXILIARIES:
                 other.tag = "NN"
+    elif word.low.endswith("s") and before.low in ("and", "or") and _parallels_verb(syntax, signal):
+        word.tag = "VBZ"
     elif word.low not in _AMBIGUOUS and not word.low.endswith(("ed", "ing")):
         word.tag = "VB" if plain and before.tag in (",", "CC", "TO") else _finite_tag(word.low)
 
 
+def _follows_change_noun(syntax: Syntax, signal: Signal) -> bool:
+    """As in "Aid cuts increase hunger", where "cuts" could be the verb only if "increase hunger" were a thing."""
+    noun, verb = syntax[signal.start - 1].low, syntax[signal.start].low
+    if not noun.endswith("s") or singular(noun) not in changes.NOUNS or verb.endswith(("s", "ed", "ing")):
+        return False
+    has_object = (
+        syntax[signal.end].tag.startswith(("NN", "JJ", "DT", "VB")) and syntax[signal.end].low not in AUXILIARIES
+    )
+    rivals = (i for i in _clause_around(syntax, signal.start, commas=True) if not 0 <= signal.start - i <= 1)
+    alone = not any(syntax[index].tag in FINITE and syntax[index].low in AUXILIARIES for index in rivals)
+    return (
+        has_object
+        and alone
+        and signal.start > 1
+        and syntax[signal.start - 2].low not in lexicon.PRONOUNS | RELATIVES
+        and (noun in changes.INTRANSITIVE or not signal.cue.needs)
+    )
+
+
+def _parallels_verb(syntax: Syntax, signal: Signal) -> bool:
+    """As "limits" does in "disrupts trade and limits aid"."""
+    after = syntax[signal.end]
+    in_series = any(syntax[other.start].tag == "VBZ" for other in syntax.signals if other.start < signal.start)
+    return in_series and after.tag.startswith(("NN", "JJ", "DT"))
+
+
 def _clause_around(syntax: Syntax, index: int, commas: bool) -> range:
-    breaks = [i for i, word in enumerate(syntax.low) if word in SUBORDINATORS or word in (",", ".")]
+    breaks = [i for i, word in enumerate(syntax.low) if word in SUBORDINATORS or word in (",", ".", "that")]
     first = max((i for i in breaks if i < index and (commas or syntax.low[i] != ",")), default=-1)
     return range(first + 1, min((i for i in breaks if i > index), default=len(syntax)))
 
@@ -66,10 +125,13 @@ def _clause_around(syntax: Syntax, index: int, commas: bool) -> range:
 def _is_hidden_verb(syntax: Syntax, signal: Signal) -> bool:
     """Whether the cue stands between two nouns, in a clause that has no likelier verb."""
     word, before, after = syntax[signal.start], syntax[syntax.before(signal.start)], syntax[signal.end]
+    if before.low == "which" and word.low.endswith("s"):
+        return True
     no_object = after.tag == "CC" or after.low in lexicon.PREPOSITIONS | AUXILIARIES | RELATIVES
     if no_object or not after.low[:1].isalnum() or not before.tag.startswith(("NN", "VBG", "WDT")):
         return False
-    if not (word.low.endswith(("s", "ed")) or before.tag == "NNS" or "and" in syntax.low[: signal.start]):
+    plural = before.tag == "NNS" or "and" in syntax.low[: signal.start]
+    if not (word.low.endswith(("s", "ed")) or word.low in ("cut", "hurt") or plural):
         return False
     clause = _clause_around(syntax, signal.start, commas=False)
     rivals = [index for index in clause if syntax[index].tag in FINITE]
@@ -81,11 +143,16 @@ def _is_hidden_verb(syntax: Syntax, signal: Signal) -> bool:
 def _must_be_noun(syntax: Syntax, index: int) -> bool:
     """What follows "leads to" or "causes" is its object."""
     signal = syntax.signal_before(index)
+    if index == 0:  # no order begins "Aid never reduced"
+        after = syntax.onward(1)
+        return syntax[after].tag in FINITE or (syntax[after].tag == "VBN" and syntax.signal_at(after) is not None)
     if signal is None or signal.cue.needs:
         return False
     if signal.cue.kind == "verb" and signal.end == signal.start + 1:
         return syntax[signal.start].tag in FINITE and not syntax.signal_at(index)
-    return signal.cue.kind in ("verb", "preposition", "role") and syntax[index].tag == "VB"
+    known = lexicon.valence([syntax[index].low]) != 0
+    scheduled = syntax[signal.start - 1].low in BE  # "is due to arrive"
+    return syntax[index].tag == "VB" and not syntax.signal_at(index) and (known or not scheduled)
 
 
 def _ends_verbless_clause(syntax: Syntax, index: int) -> bool:
@@ -122,10 +189,19 @@ def _acts_as_verb(syntax: Syntax, index: int) -> bool:
     if not after.tag.startswith(_IN_NOUN_PHRASE):
         return before.tag not in ("DT", "PRP$") or before.low in lexicon.PRONOUNS
     if before.tag in ("CC", ","):
-        return word.dep != "amod" and not _in_open_list(syntax, index)
+        return (word.dep != "amod" or _follows_verb_of_change(syntax, index)) and not _in_open_list(syntax, index)
     if before.low in ("this", "that", "these"):
         return word.dep != "amod"
     return not (at < 0 or before.tag in _BEFORE_NOUN or before.tag.startswith("V"))
+
+
+def _follows_verb_of_change(syntax: Syntax, index: int) -> bool:
+    """In "raised yields and reduced poverty", nothing raises a "reduced poverty"."""
+    earlier = [signal for signal in syntax.signals if signal.start < index and signal.cue.kind == "verb"]
+    return syntax[index].low in changes.VERBS and any(
+        signal.cue.change and syntax[signal.start].tag in ("VBD", "VBN") and syntax[signal.start].dep != "amod"
+        for signal in earlier[-1:]
+    )
 
 
 def _is_adjective_after_have(syntax: Syntax, index: int, at: int) -> bool:
@@ -152,7 +228,7 @@ def _is_verbal_gerund(syntax: Syntax, index: int, at: int) -> bool:
     if before.tag.startswith("V"):
         return before.low in RAISING or before.low in BE
     if signal and signal.cue.kind == "verb":
-        sure = word.low in _SELDOM_ADJECTIVES or signal.cue.change is None
+        sure = word.low in changes.SELDOM_ADJECTIVES or signal.cue.change is None
         sure = sure or syntax[index + 1].tag == "DT" or at < index - 1
         likely = word.dep != "amod" and not _in_open_list(syntax, index)
         return (takes_object or signal.end > index + 1) and (sure or likely)
@@ -169,7 +245,7 @@ def _in_open_list(syntax: Syntax, index: int) -> bool:
             or syntax[at].low in ("such", "including")
             or (syntax[at].low == "by" and syntax.signal_before(at))
         ):
-            return syntax[index].tag != "VBD" or syntax[index - 1].low == ","
+            return syntax[index].tag != "VBD" or (syntax[index - 1].low == "," and syntax[index].dep != "ROOT")
         if syntax[at].tag in FINITE and syntax[at - 1].tag not in (",", "IN"):
             return False
     return False

@@ -28,6 +28,9 @@ def role_links(context: Context, signal: Signal) -> Iterator[Link]:
     start -= syntax[start - 1].low == "among"
     before, named = syntax.before(start), factors_after(syntax, signal.end)
     main, later = verb_before(syntax, start), verb_after(syntax, signal.end)
+    if cue.wording in ("effect of", "impact of") and "on" in syntax.low[signal.end : list_end(syntax, signal.end)]:
+        yield from _effect_of_on(syntax, signal, start, later)
+        return
     if syntax[before].low in _EQUATING:
         other, at = context.agents(before)[0], start
     elif syntax[before].low == "as" and main is not None and not cue.backward:
@@ -47,7 +50,7 @@ def role_links(context: Context, signal: Signal) -> Iterator[Link]:
 
 
 def impact_links(context: Context, signal: Signal) -> Iterator[Link]:
-    """A has a negative effect on B; the effect of A on B is a role, and is not read here."""
+    """A has a negative effect on B."""
     syntax, cue = context.syntax, signal.cue
     start = phrase_start(syntax, signal.start + 1)
     verb, modifiers = start - 1, syntax.low[start : signal.start]
@@ -71,6 +74,8 @@ def preposition_links(context: Context, signal: Signal) -> Iterator[Link]:
     causes = factors_after(syntax, signal.end)
     if not causes and syntax[signal.end].low in ("this", "that"):
         causes = context.topic
+    if syntax[signal.start].dep == "mark" and cue.wording == "after":
+        causes = [each for each in context.outcome(verb_after(syntax, signal.end)) if not each.clause]
     effects, at = _explained(context, signal)
     if cue.needs:
         causes = [each for each in causes if not is_setting(each.words) and (cue.change or _is_event(each))]
@@ -111,6 +116,17 @@ def denies_cue(syntax: Syntax, signal: Signal) -> bool:
     return ("not" in before or "n't" in before) and not {"only", "just", "least"}.intersection(before)
 
 
+def _effect_of_on(syntax: Syntax, signal: Signal, start: int, verb: int | None) -> Iterator[Link]:
+    """ "The effect of A on B" is only a topic, unless it is said to be harmful, positive or the like."""
+    said = syntax.low[verb + 1 : verb + 3] if verb is not None and syntax[verb].low in BE else []
+    if tone := tone_of([*syntax.low[start : signal.start], *said]):
+        on = syntax.low.index("on", signal.end)
+        effects = [each.changed(tone) for each in factors_after(syntax, on + 1, list_end(syntax, signal.end))]
+        yield Link(
+            factors_after(syntax, signal.end, on), effects, f"noun: {signal.cue.wording}", start, negated="not" in said
+        )
+
+
 def _felt_as(change: Change | None, thing: Factor) -> Change | None:
     """Pressure on prices raises them; pressure on anything else wears it down."""
     return Change.DOWN if change is Change.AGGRAVATED and thing.head not in ("price", "cost", "inflation") else change
@@ -136,9 +152,8 @@ def _explained(context: Context, signal: Signal) -> tuple[list[Factor], int]:
     before, main = syntax.before(signal.start), verb_before(syntax, signal.start)
     after = list_end(syntax, signal.end)
     following = verb_after(syntax, after)
-    no_subject_yet = main is None and (
-        not syntax.is_noun(before - (syntax[before].low == ",")) or syntax.is_preposition(0)
-    )
+    in_opening = syntax.is_preposition(0) and "," not in syntax.low[:before]
+    no_subject_yet = main is None and (not syntax.is_noun(before - (syntax[before].low == ",")) or in_opening)
     new_clause = syntax[before].tag == "CC" and syntax[after].low == "," and following is not None
     if before < 0 or syntax[before].low in SUBORDINATORS or no_subject_yet or new_clause:
         return context.outcome(following), following or signal.start

@@ -19,6 +19,7 @@ _JOINERS = [
 _JOINER_STARTS = {joiner[0] for joiner in _JOINERS}
 _EXEMPLIFYING = ("including", "such", "like")
 _ENDS_PHRASE = SUBORDINATORS | listed("as since until despite after before compared according rather unlike except")
+_MEASURING = lexicon.NUMBER_WORDS | listed("many several last next")  # "output three weeks later"
 _SHARED_PREPOSITIONS = ("of", "to", "on")
 _QUANTITY = (
     r"(?:(?:about|around|nearly|almost|roughly|over|some|up to|more than|at least|as much as|an estimated) )?"
@@ -148,7 +149,8 @@ def _item_end(syntax: Syntax, start: int, limit: int) -> int:
             continue
         relative = word.low in RELATIVES and (has_noun or word.tag != "DT")
         cue = signal and signal.cue.kind in ("preposition", "reason", "result") and (has_noun or not signal.cue.needs)
-        new_phrase = word.tag in ("DT", "PRP", "EX") and index > start and syntax[index - 1].tag.startswith("NN")
+        opens = word.tag in ("DT", "PRP", "EX") or (word.low in _MEASURING and syntax[index + 1].tag in ("NN", "NNS"))
+        new_phrase = opens and index > start and syntax[index - 1].tag.startswith("NN")
         punctuation = word.tag in (".", ":") or word.low == ","
         ends = punctuation or relative or cue or new_phrase or word.low in _ENDS_PHRASE
         if ends or syntax.is_verb(index) or _joiner_at(syntax, index):
@@ -199,7 +201,8 @@ def _factor(syntax: Syntax, item: Item, later: list[Item]) -> Factor:
     last = syntax[item.end - 1]
     if amount and last.low in ("percent", "%") and "by" not in words:
         words = words[:-2]
-    if later and last.dep in ("nmod", "compound") and later[0].start < last.head < later[-1].end:
+    modifies = last.dep in ("nmod", "compound") and lexicon.valence([last.low]) >= 0 and not _prepositions(syntax, item)
+    if later and modifies and later[0].start < last.head < later[-1].end:
         words.append(syntax[last.head].text)  # "pasture and water resources"
     factor = read_factor(words)
     return replace(factor, amount=amount) if amount else factor
@@ -215,7 +218,8 @@ def _as_part_of(syntax: Syntax, first: Item, lead: Factor, item: Item, factor: F
     inner = bool(links) and syntax[head].dep == "conj" and syntax[head].head > links[0]
     bare, harm = syntax[item.start].tag != "DT", factor.valence < 0 <= lead.valence
     after_change = links and lead.changes and singular(syntax[links[0] - 1].low) in changes.NOUNS
-    if after_change and (bare or inner) and not harm:
+    under_gerund = lead.changes and syntax[first.start].low in changes.SELDOM_ADJECTIVES
+    if (after_change and (bare or inner) and not harm) or (under_gerund and bare):
         return replace(factor, changes=lead.changes, adjective=lead.adjective)
     if inner and bare and head == item.end - 1 and factor.valence >= 0:
         cut = next((place for place, word in enumerate(lead.words) if word in lexicon.PREPOSITIONS), -1)

@@ -43,7 +43,11 @@ def may_state_cause(piece: str) -> bool:
         return False
     lowered = piece.lower()
     low = split_words(lowered)
-    return any(_is_promising(signal, low) for signal in find_signals(low)) or bool(_OTHER_CUES.search(lowered))
+    if any(_is_promising(signal, low) for signal in find_signals(low)) or _OTHER_CUES.search(lowered):
+        return True
+    return any(
+        word == "with" and not changes.VERBS.keys().isdisjoint(low[max(at - 2, 0) : at]) for at, word in enumerate(low)
+    )
 
 
 def looks_back(piece: str) -> bool:

@@ -17,7 +17,8 @@ from whyfore.reading.rules.syntax import Syntax
 _TAKE_CLAUSES = ("ensure", "make sure", "mean")
 _TAKE_INFINITIVES = listed("cause force compel enable allow prompt encourage lead induce drive help spur stimulate")
 _TAKE_BARE_VERBS = ("make", "let", "help")
-_TAKE_LEVELS = ("make", "keep", "leave", "render", "drive", "force")
+_TAKE_LEVELS = ("make", "keep", "leave", "render", "drive", "force", "push", "pull", "send", "bring")
+_EXPOSED = ("vulnerable", "susceptible", "prone", "exposed")
 _SHIELDS = ("protect", "save")
 
 
@@ -49,7 +50,7 @@ def verb_links(context: Context, signal: Signal) -> Iterator[Link]:
 
 
 def means_links(context: Context) -> Iterator[Link]:
-    """In "A does B by doing C", C acts on B."""
+    """In "A does B by doing C" and "A does B through more C", C acts on B."""
     syntax = context.syntax
     for verb, effects in context.effects_of.items():
         before = syntax.before(first_conjunct(syntax, verb))
@@ -58,6 +59,12 @@ def means_links(context: Context) -> Iterator[Link]:
             main = verb_after(syntax, verb) if main is None else main
             if main in context.effects_of:
                 yield Link(effects, context.effects_of[main], "means: by", main)
+        signal = syntax.signal_at(verb)
+        rest = syntax.low[: list_end(syntax, signal.end)] if signal and not syntax.is_passive(verb) else []
+        if way := next((index for index in range(verb, len(rest)) if rest[index] in ("through", "via")), None):
+            means = [each for each in factors_after(syntax, way + 1) if each.moves]
+            yield Link(context.agents(verb)[0], means, "means: through", verb)
+            yield Link(means, effects, "means: through", verb)
 
 
 def adjective_links(context: Context, signal: Signal) -> Iterator[Link]:
@@ -144,18 +151,22 @@ def _with_complement(syntax: Syntax, start: int) -> list[Factor]:
     items = list_items(syntax, start)
     for index in range(start + 1, items[-1].end + 1 if items else start):
         word = syntax[index]
-        if not syntax.is_noun(index - 1) or syntax.is_noun(index):
+        if not syntax.is_noun(index - 1) or word.tag.startswith("NN"):
             continue
         things, graded = factors_after(syntax, start, index), word.low in ("more", "less")
         quality = syntax[index + graded]
         level = changes.PARTICLES.get(quality.low) or level_of(quality.low)
         if word.low == "to" and syntax[index + 1].low == "record":
             return things
+        if quality.low in _EXPOSED and syntax[index + graded + 1].low == "to":
+            harms = factors_after(syntax, index + graded + 2)
+            return [each.changed(Change.DOWN if word.low == "less" else None) for each in harms]
         if quality.tag in ("JJ", "JJR") or (level and not syntax.is_noun(index + graded + 1)):
-            named = (
-                things if level else [replace(each, words=(*each.words, quality.text), clause=True) for each in things]
-            )
-            return [each.changed(level).changed(Change.DOWN if word.low == "less" else None) for each in named]
+            described = [replace(each, words=(*each.words, quality.text), clause=True) for each in things]
+            named = [each.graded(quality.low) for each in things] if level else described
+            if quality.low in changes.PARTICLES:
+                named = [each.changed(level) for each in things]
+            return [each.changed(Change.DOWN if word.low == "less" else None) for each in named]
     return []
 
 
