@@ -1,7 +1,7 @@
 """A sheet of cells as the file holds them, before anything is known of its header."""
 
 import datetime
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import zip_longest
@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from whyfore.common.arrays import BoolArray, FloatArray, IntArray
 from whyfore.common.errors import LimitError
@@ -23,7 +24,7 @@ _STARTS, _FORMULA = r"(^|[;\t\r\n])", r"('*(?:[=+\-@\t\r]| +=))"
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """Cells without nulls as trimmed text, or numbers with nulls."""
+    """Trimmed text without nulls, perhaps dictionary-encoded; or numbers with nulls."""
 
     cells: pa.Array
     stored: FloatArray | None = None  # among text, the cells that the file stores as numbers; NaN elsewhere
@@ -31,10 +32,7 @@ class Column:
     @classmethod
     def of_text(cls, text: pa.Array, stored: FloatArray | None = None) -> Self:
         """Trim each cell, and take off the apostrophe that keeps text from being a formula."""
-        text = text.cast(pa.string()).fill_null("")
-        if holds_byte(text, b"'"):
-            text = pc.replace_substring_regex(text, f"{_STARTS}'{_FORMULA}", r"\1\2")
-        return cls(pc.utf8_trim_whitespace(text), stored)
+        return cls(_mapped(text, _cleaned), stored)
 
     @classmethod
     def of_objects(cls, cells: Sequence[object]) -> Self:
@@ -57,24 +55,50 @@ class Column:
             codes, distinct = pd.factorize(series.astype(str))
         return cls.of_objects([*distinct, None]).take(codes % (len(distinct) + 1))
 
+    def __len__(self) -> int:
+        return len(self.cells)
+
     @property
     def is_text(self) -> bool:
-        return bool(pa.types.is_string(self.cells.type))
+        return bool(pa.types.is_string(_distinct(self.cells).type))
 
     @cached_property
     def text(self) -> pa.Array:
         """Every cell as text; an empty one is ""."""
-        return self.cells if self.is_text else self.cells.cast(pa.string()).fill_null("")
+        text = self.cells.cast(pa.string())
+        return text if self.is_text else text.fill_null("")
 
     @cached_property
     def coded(self) -> tuple[IntArray, list[str]]:
-        """The distinct texts, and each cell's place among them."""
+        """Each cell's place among the distinct texts, and those."""
         encoded = pc.dictionary_encode(self.cells, null_encoding="encode")
-        return encoded.indices.to_numpy().astype(np.int64), Column(encoded.dictionary).text.to_pylist()
+        codes = encoded.indices.to_numpy().astype(np.int64)
+        used = np.zeros(len(encoded.dictionary), dtype=bool)
+        used[codes] = True
+        texts = Column(encoded.dictionary.filter(used)).text.to_pylist()
+        return codes if used.all() else (np.cumsum(used) - 1)[codes], texts
 
     def filled(self) -> BoolArray:
         """Which cells hold anything."""
-        return mask(pc.not_equal(self.cells, "") if self.is_text else self.cells.is_valid())
+        return self.where(pc.binary_length) if self.is_text else mask(self.cells.is_valid())
+
+    def where(self, test: Callable[[pa.Array], pa.Array]) -> BoolArray:
+        """Which cells' text passes a test of Arrow's."""
+        if not pa.types.is_dictionary(self.cells.type) or len(self.cells.dictionary) > len(self):
+            return mask(test(self.text))
+        passed = mask(test(self.cells.dictionary))
+        return np.ones(len(self), dtype=bool) if passed.all() else passed.take(self.cells.indices.to_numpy())
+
+    def equals(self, text: str) -> BoolArray:
+        return self.where(lambda cells: pc.equal(cells, text))
+
+    def may_hold(self, sign: bytes) -> bool:
+        """False if no cell has the sign: many times quicker than asking each."""
+        return self.is_text and _holds_byte(_distinct(self.cells), sign)
+
+    def without(self, pattern: str) -> "Column":
+        """The text without what the pattern matches."""
+        return Column(_mapped(self.cells, lambda text: pc.replace_substring_regex(text, pattern, "")))
 
     def take(self, rows: IntArray | slice) -> "Column":
         cells = self.cells[rows] if isinstance(rows, slice) else self.cells.take(rows)
@@ -175,7 +199,35 @@ def whole(array: pa.Array | pa.ChunkedArray) -> pa.Array:
     return array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
 
 
-def holds_byte(text: pa.Array, byte: bytes) -> bool:
-    """Whether the byte may occur in any cell: many times quicker than asking each."""
-    data = text.buffers()[2]
-    return data is not None and bool((np.frombuffer(data, np.uint8) == byte[0]).any())
+def _distinct(cells: pa.Array) -> pa.Array:
+    return cells.dictionary if pa.types.is_dictionary(cells.type) else cells
+
+
+def _mapped(text: pa.Array, change: Callable[[pa.Array], pa.Array]) -> pa.Array:
+    if not pa.types.is_dictionary(text.type):
+        return change(text)
+    changed = change(text.dictionary).dictionary_encode()
+    indices = text.indices if len(changed.dictionary) == len(changed) else changed.indices.take(text.indices)
+    return pa.DictionaryArray.from_arrays(indices, changed.dictionary, safe=False)
+
+
+def _cleaned(text: pa.Array) -> pa.Array:
+    text = text.cast(pa.string())
+    text = text.fill_null("") if text.null_count else text
+    if _holds_byte(text, b"'"):
+        text = pc.replace_substring_regex(text, f"{_STARTS}'{_FORMULA}", r"\1\2")
+    spaces = _bytes(text).view(np.int8).min(initial=127) <= ord(" ")  # beyond ASCII, bytes are negative
+    return pc.utf8_trim_whitespace(text) if spaces else text
+
+
+def _holds_byte(text: pa.Array, sign: bytes) -> bool:
+    return bool((_bytes(text) == sign[0]).any())
+
+
+def _bytes(text: pa.Array) -> NDArray[np.uint8]:
+    """All the cells' bytes, end to end."""
+    _, offsets, data = text.buffers()
+    if data is None or not len(text):
+        return np.empty(0, np.uint8)
+    start, end = np.frombuffer(offsets, np.int32)[[text.offset, text.offset + len(text)]]
+    return np.frombuffer(data, np.uint8)[start:end]

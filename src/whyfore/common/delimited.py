@@ -3,8 +3,11 @@
 import csv
 import io
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from itertools import islice, zip_longest
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -16,23 +19,26 @@ from whyfore.common.errors import InputError
 
 _SEPARATORS = "\t;|,"  # a comma is the likeliest to stand within a cell, so it loses ties
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
-_SAMPLE_CHARACTERS = 1 << 18
+_SAMPLE_BYTES = 1 << 18
+_MOST_ODD_ROWS = 10_000
 _SAMPLE_ROWS = 400
 _NUMBER = re.compile(r"[-+−]?\d*(?:[.,]\d+)+|[-+−]?\d+")
 
 
 def read_delimited(data: bytes, where: str, name: str, separator: str | None, encoding: str | None) -> Sheet:
     """The cells of a CSV, a TSV or a table laid out with spaces."""
-    text = decoded(data, where, encoding)
-    if stated := re.match(r'"?sep=(.)"?(?=[\r\n])', text, re.IGNORECASE):  # Excel's hint
-        separator, text = separator or stated[1], text[stated.end() :]
-    sample = text[:_SAMPLE_CHARACTERS]
+    if encoding or not data.isascii() or b"\0" in data[:100]:  # Arrow reads UTF-8, which ASCII is already
+        data = decoded(data, where, encoding).encode()
+    if stated := re.match(rb'"?sep=([\t -~])"?(?=[\r\n])', data, re.IGNORECASE):  # Excel's hint
+        separator, data = separator or stated[1].decode(), data[stated.end() :]
+    sample = data[:_SAMPLE_BYTES].decode(errors="ignore")
     if "\0" in sample:
         raise InputError(f"{where}: this is not a table. Save it as CSV, Excel or Parquet.")
     try:
         separator = separator or _separator(sample)
-        spaced = separator == " " or f'{separator} "' in sample or len(text) < 4096
-        columns, lines = (None if spaced else _quickly(text, separator, where)) or _carefully(text, separator, where)
+        regular = separator != " " and f'{separator} "' not in sample and len(data) > 4096
+        cells = _quickly(data, _sampled(sample, separator), separator, where) if regular else None
+        columns, lines = cells or _carefully(data.decode(), separator, where)
     except csv.Error as error:
         raise InputError(f"{where}: cannot be read as a table ({error}). Save it again as CSV.") from error
     return Sheet.of_columns(where, name, map(Column.of_text, columns), lines, separator)
@@ -47,12 +53,12 @@ def decoded(data: bytes, where: str, encoding: str | None = None) -> str:
     return str(match).removeprefix("\ufeff")
 
 
-def _rows(lines: Iterable[str], separator: str, strict: bool = False) -> "csv.Reader":  # type: ignore[name-defined]
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+def _rows(lines: Iterable[str], separator: str) -> Any:
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 
 def _sampled(text: str, separator: str) -> list[list[str]]:
-    lines = islice(io.StringIO(text[:_SAMPLE_CHARACTERS], newline=""), _SAMPLE_ROWS)
+    lines = islice(io.StringIO(text, newline=""), _SAMPLE_ROWS)
     return [row for row in _rows(lines, separator) if any(row)]
 
 
@@ -62,7 +68,7 @@ def _separator(sample: str) -> str:
     splits = {separator: [row for row in rows if len(row) > 1] for separator, rows in samples.items()}
     most = max(map(len, splits.values()), default=0)
     words = [line.split() for line in sample.splitlines()[:_SAMPLE_ROWS] if line.strip()]
-    aligned = sum(len(row) > 1 and sum(map(_is_number, row)) >= len(row) / 2 for row in words)
+    aligned = sum(len(row) > 1 and 2 * sum(map(_is_number, row[:20])) >= len(row[:20]) for row in words)
     if (
         aligned > 2 * most
         and aligned >= 0.4 * len(words)
@@ -94,42 +100,58 @@ def _is_number(text: str) -> bool:
 _Cells = tuple[list[pa.Array], np.ndarray]
 
 
-def _quickly(text: str, separator: str, where: str) -> _Cells | None:
+def _quickly(data: bytes, sample: list[list[str]], separator: str, where: str) -> _Cells | None:
     """Arrow's parser, with the rows of another width (titles, notes) put back. None if any cell spans lines."""
-    widths = [len(row) for row in _sampled(text, separator)] or [1]
-    names = [str(place) for place in range(max(widths, key=widths.count))]
-    data = text.encode()
-    line_count = (data.count(b"\n") or data.count(b"\r")) + (not text.endswith(("\n", "\r")))
-    check_size(where, line_count, len(names))
+    width = Counter(map(len, sample or [[""]])).most_common(1)[0][0]
+    check_size(where, len(data) // max(len(separator.join(sample[len(sample) // 2])), 1) if sample else 0, width)
+    usual = zip(*(row for row in sample if len(row) == width), strict=True)
+    types = {str(place): _cell_type(cells) for place, cells in enumerate(usual)}
+    quoted = b'"' in data
     odd: dict[int, str] = {}
 
     def set_aside(row: arrow_csv.InvalidRow) -> str:
         odd[row.number] = row.text
-        return "skip" if len(odd) < 10_000 else "error"
+        return "skip" if len(odd) < _MOST_ODD_ROWS else "error"
 
-    try:
-        table = arrow_csv.read_csv(
-            pa.BufferReader(data),
-            arrow_csv.ReadOptions(use_threads=False, column_names=names, block_size=1 << 24),
-            arrow_csv.ParseOptions(
-                delimiter=separator, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=set_aside
-            ),
-            arrow_csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, pa.string())),
-        )
-    except pa.ArrowInvalid:
+    # On several threads Arrow does not know an odd row's number, so it may meet none.
+    for threads in (True, False):
+        with suppress(pa.ArrowInvalid):
+            table = arrow_csv.read_csv(
+                pa.BufferReader(data),
+                arrow_csv.ReadOptions(use_threads=threads, column_names=list(types), block_size=1 << 22),
+                arrow_csv.ParseOptions(
+                    delimiter=separator,
+                    newlines_in_values=quoted,
+                    ignore_empty_lines=False,
+                    invalid_row_handler=None if threads else set_aside,
+                ),
+                arrow_csv.ConvertOptions(check_utf8=False, column_types=types),
+            )
+            break
+    else:
         return None
-    if len(table) + len(odd) != line_count:
+    count = len(table) + len(odd)
+    if quoted and count != (data.count(b"\n") or data.count(b"\r")) + (not data.endswith((b"\n", b"\r"))):
         return None
-    columns, lines = [whole(column) for column in table.columns], np.arange(1, line_count + 1)
+    columns, lines = [whole(column) for column in table.columns], np.arange(1, count + 1)
     if odd:
-        extra = _transposed(list(_rows(odd.values(), separator)), where, line_count)
+        extra = _transposed(list(_rows(odd.values(), separator)), where, count)
         is_odd = np.isin(lines, list(odd))
         order = np.where(is_odd, len(table) + np.cumsum(is_odd), np.cumsum(~is_odd)) - 1
-        columns = [
-            pa.concat_arrays([_or_empty(usual, len(table)), _or_empty(other, len(odd))]).take(order)
-            for usual, other in zip_longest(columns, extra)
-        ]
+        columns = [_spliced(*pair, len(table), len(odd)).take(order) for pair in zip_longest(columns, extra)]
     return columns, lines
+
+
+def _cell_type(cells: Sequence[str]) -> pa.DataType:
+    """Names and dates repeat, so each is kept and cleaned once. Measurements do not."""
+    measured = sum(map(_is_number, cells[-9:])) > 4 and 2 * len(set(cells)) > len(cells)
+    return pa.string() if measured else pa.dictionary(pa.int32(), pa.string())
+
+
+def _spliced(usual: pa.Array | None, odd: pa.Array | None, usual_count: int, odd_count: int) -> pa.Array:
+    usual = pa.repeat("", usual_count).dictionary_encode() if usual is None else usual
+    odd = pa.repeat("", odd_count) if odd is None else odd
+    return pa.concat_arrays([usual, odd.dictionary_encode() if pa.types.is_dictionary(usual.type) else odd])
 
 
 def _carefully(text: str, separator: str, where: str) -> _Cells:
@@ -165,7 +187,3 @@ def _swallows_rows(row: list[str], before: list[list[str]], separator: str) -> b
 def _transposed(rows: list[list[str]], where: str, height: int) -> list[pa.Array]:
     check_size(where, height, max(map(len, rows), default=0))
     return [pa.array(cells, pa.string()) for cells in zip_longest(*rows, fillvalue="")]
-
-
-def _or_empty(cells: pa.Array | None, count: int) -> pa.Array:
-    return pa.repeat("", count) if cells is None else cells

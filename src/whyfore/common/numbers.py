@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from whyfore.common.arrays import BoolArray, FloatArray
-from whyfore.common.cells import Column, holds_byte, mask
+from whyfore.common.cells import Column, mask
 
 _MISSING = re.compile(
     r"[-–—−.…:*?_/ ]*|: ?[a-z]{1,3}|[.…]+ ?\(?[a-z]\)?|#[a-z/0!?¡ ]+|\[[a-z]\]|\((?:[a-z]|na|nm)\)|<na>|\\n|x+|"
@@ -104,10 +104,10 @@ def read_numbers(
     columns: Sequence[Column], separator: str = "", decimal: str | None = None, missing: Collection[str] = ()
 ) -> Numbers:
     """Read columns of one length together. `missing` adds to the words and numbers that mean no value."""
-    shape = (len(columns), len(columns[0].cells) if columns else 0)
+    shape = (len(columns), len(columns[0]) if columns else 0)
     values = np.full(shape, np.nan)
     kinds, styles, censored = (np.zeros(shape, np.int8) for _ in range(3))
-    commas = any(column.is_text and holds_byte(column.cells, b",") for column in columns)
+    commas = any(column.may_hold(b",") for column in columns)
     careful = commas or separator == ";" or decimal == ","
     units = [
         _read_column(column, careful, missing, values[place], kinds[place], styles[place], censored[place])
@@ -133,22 +133,18 @@ def _read_column(
     if not column.is_text:
         values[:] = column.cells.to_numpy(zero_copy_only=False)
         return ""
-    text, todo = column.cells, column.filled()
+    text, todo = column.text, column.filled()
     if column.stored is not None:
         values[:] = column.stored
         todo = todo & np.isnan(values)
-    if not careful:
-        try:
-            values[todo] = _chosen(text, todo).cast(pa.float64()).to_numpy()
-        except pa.ArrowInvalid:
-            pass
-        else:
-            return ""
-    plain = todo & _matches(text, r"^-?(\d*[.,]?\d+|\d\.\d+[eE][-+]?\d+|inf)$")
-    cells = _chosen(text, plain)
-    values[plain] = pc.replace_substring(cells, ",", ".").cast(pa.float64()).to_numpy()
-    marks = _POINT * mask(pc.match_substring(cells, ".")) + _COMMA * mask(pc.match_substring(cells, ","))
-    styles[plain] = marks + 2 * _matches(cells, r"^-?[1-9]\d{0,2}[.,]\d{3}$")
+    plain = todo
+    try:
+        values[plain] = _plain_values(_chosen(text, plain), careful)
+    except pa.ArrowInvalid:
+        plain = todo & _matches(text, r"^-?(\d*[.,]?\d+|\d\.\d+[eE][-+]?\d+|inf)$")
+        values[plain] = _plain_values(_chosen(text, plain), careful)
+    if careful:
+        styles[plain] = _plain_styles(_chosen(text, plain), values[plain])
     rest = todo & ~plain
     if not rest.any():
         return ""
@@ -161,6 +157,27 @@ def _read_column(
     for array, parts in zip((kinds, values, styles, censored), zip(*readings, strict=True), strict=False):
         array[rest] = np.array(parts)[codes]
     return units.pop() if len(units) == 1 else ""
+
+
+def _plain_values(text: pa.Array, commas: bool) -> FloatArray:
+    """Cells with at most one mark, which is taken as the decimal mark."""
+    if commas and len(text):
+        nulls, offsets, data = text.buffers()
+        points = pa.py_buffer(data.to_pybytes().replace(b",", b"."))
+        text = pa.Array.from_buffers(text.type, len(text), [nulls, offsets, points], offset=text.offset)
+    return np.asarray(text.cast(pa.float64()).to_numpy())
+
+
+def _plain_styles(text: pa.Array, values: FloatArray) -> NDArray[np.int8]:
+    styles = np.zeros(len(text), np.int8)
+    for mark, style, either in ((".", _POINT, _POINT_OR_THOUSANDS), (",", _COMMA, _COMMA_OR_THOUSANDS)):
+        if Column(text).may_hold(mark.encode()):
+            places = pc.find_substring(text, mark).to_numpy()
+            styles[places >= 0] = style
+            three = (pc.binary_length(text).to_numpy() - places == 4) & (np.abs(values) < 1000) & (places > 0)
+            three[three] = _matches(text.filter(three), r"^[-+]?[1-9]\d*[.,]\d{3}$")
+            styles[three] = either
+    return styles
 
 
 def _settle_marks(

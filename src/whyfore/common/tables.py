@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from whyfore.common.arrays import BoolArray, FloatArray
-from whyfore.common.cells import Column, Sheet, guarded, mask, whole
+from whyfore.common.cells import Column, Sheet, guarded, whole
 from whyfore.common.errors import InputError
 from whyfore.common.files import write_text
 from whyfore.common.numbers import AMBIGUOUS, MISSING, NUMBER, read_cell, read_numbers
@@ -101,7 +101,7 @@ def _trimmed(sheet: Sheet, header: bool) -> Sheet:
     notes = (row for row in range(end, len(counts)) if apart[row] or _NOTE.match(first.at(row)))
     keep[next(notes, len(counts)) :] = False
     if usual > 1 and lone.any():
-        keep &= ~(lone & mask(pc.starts_with(first.cells, "#")))
+        keep &= ~(lone & first.where(lambda text: pc.starts_with(text, "#")))
     if keep.all():
         return sheet
     kept = sheet.take(np.flatnonzero(keep))
@@ -118,7 +118,7 @@ def _headed(sheet: Sheet) -> tuple[Sheet, list[str]]:
     again = np.ones(len(sheet.lines), dtype=bool)
     for name, column in zip(top, sheet.columns, strict=True):
         if again[1:].any():
-            again &= mask(pc.equal(column.cells, name))
+            again &= column.equals(name)
     body = sheet.take(np.flatnonzero(~again) if again[1:].any() and len(top) > 1 else slice(1, None))
     return body, [name or f"Unnamed: {place}" for place, name in enumerate(top)]
 
@@ -162,10 +162,15 @@ def _numeric(column: Column, values: FloatArray, missing: BoolArray) -> np.ndarr
     """Whole numbers as integers. None for codes such as 007, and for a column of nothing but words."""
     if missing.all():
         return None if column.filled().any() else values
-    if column.is_text and mask(pc.match_substring_regex(column.cells, r"^(0\d+|\d{19,})$")).any():
+    if column.is_text and _matches(column, r"^(0\d+|\d{19,})$").any():
         return None
     if missing.any() or (values != np.round(values)).any() or np.abs(values).max() >= 2.0**63:
         return values
-    if mask(pc.match_substring_regex(column.text, r"^-?\d+$")).all():
+    if _matches(column, r"^-?\d+$").all():
         return np.array(column.text.cast(pa.int64()))
-    return values
+    # Thousands marks aside, what is written with a decimal mark stays a float.
+    return values if _matches(column, r"[.,](\d\d?|\d{4,})$|[eE]").any() else values.astype(np.int64)
+
+
+def _matches(column: Column, pattern: str) -> BoolArray:
+    return column.where(lambda text: pc.match_substring_regex(text, pattern))

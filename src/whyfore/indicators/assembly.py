@@ -54,7 +54,7 @@ def assemble(found: Observations, ledger: Ledger, options: TableOptions, weeks52
     return Indicators(
         keys,
         np.append(starts, len(found.values)),
-        *(np.array(array) for array in (found.ordinals, found.values, found.spans, found.censored)),
+        *(np.ascontiguousarray(array) for array in (found.ordinals, found.values, found.spans, found.censored)),
         weeks52=weeks52 and any(key.frequency == "W" for key in keys),
         about={name: ledger.about[name] for name in indicators.names if name in ledger.about},
         notes=tuple(ledger.notes),
@@ -64,17 +64,32 @@ def assemble(found: Observations, ledger: Ledger, options: TableOptions, weeks52
 
 
 def _days(found: Observations, weeks52: bool = False) -> IntArray:
-    days = np.empty_like(found.ordinals)
+    days = np.empty(len(found.ordinals), dtype=np.int64)
     for place, rows in rows_by_frequency(found.frequencies):
+        if isinstance(rows, slice):
+            return first_days(found.ordinals, FREQUENCIES[place], weeks52)
         days[rows] = first_days(found.ordinals[rows], FREQUENCIES[place], weeks52)
     return days
 
 
 def _in_order(found: Observations, region_count: int, weeks52: bool) -> Observations:
     days = _days(found, weeks52)
-    series = found.indicators * region_count + found.regions
-    keys = series * (np.ptp(days) + 1) + (days - days.min())
-    return found if (keys[1:] >= keys[:-1]).all() else found.take(np.argsort(keys))
+    keys = found.indicators * region_count
+    keys += found.regions
+    keys *= np.ptp(days) + 1
+    keys += days
+    keys -= days.min()
+    if (keys[1:] >= keys[:-1]).all():
+        return found
+    bits = len(keys).bit_length()
+    if keys.max() >> (62 - bits):
+        return found.take(np.argsort(keys))
+    # Numpy sorts numbers several times faster than it finds their order, so each carries its row in its low bits.
+    keys <<= bits
+    keys |= np.arange(len(keys))
+    keys.sort()
+    keys &= (1 << bits) - 1
+    return found.take(keys)
 
 
 def _starts_series(found: Observations) -> BoolArray:
@@ -84,10 +99,12 @@ def _starts_series(found: Observations) -> BoolArray:
 
 def _check_years(found: Observations, ledger: Ledger, options: TableOptions) -> None:
     """Refuse years past the limits, and a lone year far from all others: both are likely slips of the hand."""
-    years = ordinals_of_days(_days(found), "Y") + 1970
-    for side, stated, extreme in (("until", options.until, years.max()), ("from", options.from_, years.min())):
-        if stated or (np.ptp(years) <= 50 and FIRST_YEAR <= extreme <= LAST_YEAR):
+    days = _days(found)
+    first, last = ordinals_of_days([days.min(), days.max()], "Y") + 1970
+    for side, stated, extreme in (("until", options.until, last), ("from", options.from_, first)):
+        if stated or (last - first <= 50 and FIRST_YEAR <= extreme <= LAST_YEAR):
             continue
+        years = ordinals_of_days(days, "Y") + 1970
         others, origins = years[years != extreme], np.unique(found.origins[years == extreme])
         where = f"{ledger.place(origins[0])}: the year {extreme}"
         if not FIRST_YEAR <= extreme <= LAST_YEAR:
@@ -125,13 +142,14 @@ def _with_frequencies(found: Observations, options: TableOptions, ledger: Ledger
     if not dated.any():
         return found, False
     rows: slice | BoolArray = slice(None) if dated.all() else dated
-    days, series = found.ordinals[rows], np.cumsum(_starts_series(found))[rows]
-    cuts = np.flatnonzero(np.diff(found.indicators[rows])) + 1
+    days, series = found.ordinals[rows], np.cumsum(_starts_series(found), dtype=np.int32)[rows]
+    owners = found.indicators[rows]
+    cuts = np.flatnonzero(owners[1:] != owners[:-1]) + 1
     parts = zip(*(np.split(array, cuts) for array in (days, series, ~np.isnan(found.values[rows]))), strict=True)
-    groups = [(spacing.Dates(own, owners), valued) for own, owners, valued in parts]
+    groups = [(spacing.Dates(own, of_series), valued) for own, of_series, valued in parts]
     chosen = [_STEPS.index(options.frequency)] * len(groups) if options.frequency else spacing.infer_frequencies(groups)
     if not dated.all() and not options.frequency:  # a date typed among months is a month
-        for place, (owner, (dates, _)) in enumerate(zip(found.indicators[rows][[0, *cuts]], groups, strict=True)):
+        for place, (owner, (dates, _)) in enumerate(zip(owners[[0, *cuts]], groups, strict=True)):
             written = found.frequencies[~dated & (found.indicators == owner)]
             if len(written) and dates.steps(ordinals_of_days(dates.days, FREQUENCIES[written.min()])).all():
                 chosen[place] = int(written.min())
@@ -149,10 +167,12 @@ def _with_frequencies(found: Observations, options: TableOptions, ledger: Ledger
         periods[kinds == WEEK] = np.concatenate(
             [spacing.to_weeks(dates.days) for (dates, _), kind in zip(groups, chosen, strict=True) if kind == WEEK]
         )
+    if dated.all():
+        return replace(found, frequencies=kinds, ordinals=periods), weeks52
     frequencies, ordinals = found.frequencies.copy(), found.ordinals.copy()
     frequencies[rows], ordinals[rows] = kinds, periods
     found = replace(found, frequencies=frequencies, ordinals=ordinals)
-    return (found if dated.all() else _in_order(found, int(found.regions.max()) + 1, weeks52)), weeks52
+    return _in_order(found, int(found.regions.max()) + 1, weeks52), weeks52
 
 
 def _one_frequency_a_series(

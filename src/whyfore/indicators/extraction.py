@@ -2,8 +2,10 @@
 
 import re
 from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from whyfore.common.arrays import BoolArray, FloatArray, IntArray
 from whyfore.common.errors import InputError, LimitError
@@ -11,7 +13,7 @@ from whyfore.common.numbers import AMBIGUOUS, DECORATED, NUMBER, UNREAD, Numbers
 from whyfore.indicators.choice import Choice
 from whyfore.indicators.labels import Labels, RowNames, groups, labels_of, name_rows, one_row_each
 from whyfore.indicators.layout import SECTION, Table
-from whyfore.indicators.observations import Ledger, Observations, Source, places
+from whyfore.indicators.observations import Ledger, Observations, Source, places, repeated
 from whyfore.indicators.options import TableOptions, UnsettledError, setting
 from whyfore.indicators.receipt import About, listed
 from whyfore.indicators.regions import are_country_names
@@ -45,6 +47,13 @@ class Context:
     region: str = ""
 
 
+class _ByCell(NamedTuple):
+    """A number for each cell, which is `table[column, rows[row]]`. One row of `table` serves all columns alike."""
+
+    table: NDArray[Any]
+    rows: IntArray
+
+
 def extract(table: Table, roles: Roles, request: Request, context: Context, ledger: Ledger) -> Observations | None:
     """The table's observations, or None if the request leaves none."""
     options, body = request.options, table.body
@@ -66,36 +75,45 @@ def extract(table: Table, roles: Roles, request: Request, context: Context, ledg
     _refuse_unnamed(table, roles, names, rows)
     _tell_layout(table, roles, names, ledger)
     indicators, regions = _name_cells(table, roles, names, request, context, ledger)
-    wanted = (indicators >= 0) & (regions >= 0)
-    columns, chosen = np.flatnonzero(wanted.any(axis=1)), np.flatnonzero(wanted.any(axis=0))
-    ledger.drop(origin + np.delete(rows, chosen), "indicators or regions that were not chosen")
-    if not len(chosen):
+    wanted = np.ones((len(roles.values), len(rows)), dtype=bool)
+    for codes in (indicators, regions):
+        if codes.table.min() < 0:
+            wanted &= codes.table.take(codes.rows, axis=1) >= 0
+    columns, chosen = np.flatnonzero(wanted.any(axis=1)), wanted.any(axis=0)
+    ledger.drop(origin + rows[~chosen], "indicators or regions that were not chosen")
+    if not len(columns):
         return None
-    if len(columns) * len(chosen) + ledger.ends[-2] > MOST_VALUES:
+    picked = slice(None) if chosen.all() else chosen
+    rows = rows[picked]
+    if len(columns) * len(rows) + ledger.value_count > MOST_VALUES:
         raise LimitError(
-            f"{body.where}: {len(columns) * len(chosen):,} values are past the limit of {MOST_VALUES:,}. Choose some "
-            f"with a setting such as {setting('indicators', ['NAME'])}."
+            f"{body.where}: {len(columns) * len(rows) + ledger.value_count:,} values are past the limit of "
+            f"{MOST_VALUES:,}. Choose some with a setting such as {setting('indicators', ['NAME'])}."
         )
-    everything = len(columns) == len(roles.values) and len(chosen) == len(rows)
+    ledger.value_count += len(columns) * len(rows)
+    numbers = _numbers(table, [roles.values[place] for place in columns], rows, options, ledger)
 
-    def cells(array: np.ndarray) -> np.ndarray:
-        spread = np.broadcast_to(array, wanted.shape)
-        return (spread if everything else spread[np.ix_(columns, chosen)]).ravel()
+    def cells(codes: _ByCell) -> NDArray[Any]:
+        own = codes.table if len(codes.table) == 1 else codes.table[columns]
+        if own.min() == own.max():
+            return repeated(own.flat[0], numbers.values.size)
+        return np.broadcast_to(own.take(codes.rows[picked], axis=1), numbers.values.shape).ravel()
 
-    fields = [roles.values[place] for place in columns]
-    numbers = _numbers(table, fields, rows[chosen], options, ledger)
+    frequencies, ordinals, spans = (times.stamps[:, :, part] for part in range(3))
     found = Observations(
         cells(indicators),
         cells(regions),
-        cells(times.stamps[:, :, 0].astype(np.int8)[:, times.rows.codes]),
-        cells(times.stamps[:, :, 1][:, times.rows.codes]),
-        cells(_spans(roles.span, rows, body.where) if roles.span else times.stamps[:, :, 2][:, times.rows.codes]),
+        cells(_ByCell(frequencies.astype(np.int8), times.rows.codes)),
+        cells(_ByCell(ordinals, times.rows.codes)),
+        np.tile(_spans(roles.span, rows, body.where), len(columns))
+        if roles.span
+        else cells(_ByCell(spans, times.rows.codes)),
         numbers.values.ravel(),
-        cells(_marks(roles.censored, rows)) if roles.censored else numbers.censored.ravel(),
-        cells(rows + origin),
+        np.tile(_marks(roles.censored, rows), len(columns)) if roles.censored else numbers.censored.ravel(),
+        np.tile(rows + origin, len(columns)) if len(columns) > 1 or origin else rows,
     )
     _tell_cell_units(numbers, found, ledger)
-    return _named_and_dated(found, cells(wanted), ledger)
+    return _named_and_dated(found, [roles.values[place] for place in columns], ledger)
 
 
 def _with_regions_from_headings(roles: Roles, options: TableOptions) -> Roles:
@@ -110,14 +128,14 @@ def _with_regions_from_headings(roles: Roles, options: TableOptions) -> Roles:
 
 
 def _filtered(roles: Roles, request: Request, where: str, origin: int, ledger: Ledger) -> IntArray:
-    rows = np.arange(len(roles.values[0].column.cells))
+    rows = np.arange(len(roles.values[0].column))
     keep = np.ones(len(rows), dtype=bool)
     for heading, choice in request.filters.items():
         labels = labels_of(named_fields([heading], roles.fields, where)[0], rows)
         wanted = np.array([choice.wants(name) for name in labels.names], dtype=bool)[labels.codes]
         ledger.drop(origin + rows[keep & ~wanted], f"values whose {heading} is not {' or '.join(choice.wanted or ())}")
         keep &= wanted
-    return rows[keep]
+    return rows if keep.all() else rows[keep]
 
 
 def _data_rows(table: Table, roles: Roles, times: Times, rows: IntArray, origin: int, ledger: Ledger) -> BoolArray:
@@ -170,8 +188,8 @@ def _refuse_unnamed(table: Table, roles: Roles, names: RowNames, rows: IntArray)
 
 def _name_cells(
     table: Table, roles: Roles, names: RowNames, request: Request, context: Context, ledger: Ledger
-) -> tuple[IntArray, IntArray]:
-    """The indicator and the region of each cell, shaped (value columns, rows) or (1, rows); -1 if not wanted."""
+) -> tuple[_ByCell, _ByCell]:
+    """The indicator and the region of each cell; -1 if it is not wanted."""
     options = request.options
     kinds = (
         groups(names.indicator.codes, names.qualifier.codes)
@@ -179,7 +197,7 @@ def _name_cells(
         else names.indicator.codes
     )
     first = one_row_each(kinds)
-    units = _units_by_kind(kinds, names.unit)
+    units = _units_by_kind(kinds, first, names.unit)
     texts = list(
         zip(names.indicator.at(first), names.qualifier.at(first), names.description.at(first), units, strict=True)
     )
@@ -214,8 +232,7 @@ def _name_cells(
         for region in {h.region for h in headings}
     }
     regions = np.array([by_region[heading.region] for heading in headings[: 1 if len(by_region) == 1 else None]])
-    shape = (len(headings), len(kinds))
-    return np.broadcast_to(indicators[:, kinds], shape), np.broadcast_to(regions[:, names.region.codes], shape)
+    return _ByCell(indicators, kinds), _ByCell(regions, names.region.codes)
 
 
 def _code_of(label: str) -> str:
@@ -223,9 +240,9 @@ def _code_of(label: str) -> str:
     return found[1] if (found := re.fullmatch(r"[a-z ]+ (\d+)", label)) else ""
 
 
-def _units_by_kind(kinds: IntArray, unit: Labels) -> list[str]:
-    found: list[set[str]] = [set() for _ in range(int(kinds.max()) + 1)]
-    first = one_row_each(groups(kinds, unit.codes) if len(unit.names) > 1 else kinds)
+def _units_by_kind(kinds: IntArray, first: IntArray, unit: Labels) -> list[str]:
+    found: list[set[str]] = [set() for _ in first]
+    first = one_row_each(groups(kinds, unit.codes)) if len(unit.names) > 1 else first
     for kind, name in zip(kinds[first].tolist(), unit.at(first), strict=True):
         found[kind].add(name)
     return [listed(sorted(own - {""}), 3, last=", ") for own in found]
@@ -268,8 +285,9 @@ def _numbers(table: Table, fields: list[Field], rows: IntArray, options: TableOp
     if numbers.decimal:
         marks = ("a comma", "a full stop") if numbers.decimal == "," else ("a full stop", "a comma")
         ledger.note("In numbers, {} was read as the decimal mark, and {} as grouping thousands.".format(*marks))
-    if flagged := int(((numbers.kinds == DECORATED) & (numbers.censored == 0)).sum()):
-        row, column = np.argwhere(((numbers.kinds == DECORATED) & (numbers.censored == 0)).T)[0]
+    decorated = (numbers.kinds == DECORATED) & (numbers.censored == 0)
+    if flagged := np.count_nonzero(decorated):
+        row, column = np.argwhere(decorated.T)[0]
         example = f"{columns[column].at(row)!r} as {numbers.values[column, row]:.12g}"
         ledger.note(
             f"Values written with letters or signs were read as plain numbers ({flagged:,} of them): {example}."
@@ -297,16 +315,19 @@ def _tell_cell_units(numbers: Numbers, found: Observations, ledger: Ledger) -> N
             ledger.about[name] = ledger.about[name]._replace(unit=ledger.about[name].unit or unit)
 
 
-def _named_and_dated(found: Observations, wanted: BoolArray, ledger: Ledger) -> Observations:
+def _named_and_dated(found: Observations, fields: list[Field], ledger: Ledger) -> Observations:
     """Leave out unwanted cells, and the empty ones of periods that do not exist, such as 30 February."""
-    undated = found.frequencies < 0
+    if min(found.indicators.min(), found.regions.min(), found.frequencies.min()) >= 0:
+        return found
+    wanted, undated = (found.indicators >= 0) & (found.regions >= 0), found.frequencies < 0
     if (lost := undated & wanted & ~np.isnan(found.values)).any():
+        cell = int(lost.argmax())
         raise InputError(
-            f"{ledger.place(found.origins[lost.argmax()])}: the value {found.values[lost.argmax()]:g} stands under a "
-            "period that does not exist. Correct the heading, or empty the cell."
+            f"{ledger.place(found.origins[cell])}: the value {found.values[cell]:g}, under "
+            f"{fields[cell * len(fields) // len(lost)].label!r}, is for a period that does not exist. "
+            "Correct the heading, or empty the cell."
         )
-    keep = wanted & ~undated
-    return found if keep.all() else found.take(keep)
+    return found.take(wanted & ~undated)
 
 
 def _tell_layout(table: Table, roles: Roles, names: RowNames, ledger: Ledger) -> None:

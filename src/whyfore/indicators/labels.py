@@ -31,7 +31,7 @@ class Labels:
     @classmethod
     def merged(cls, codes: IntArray, names: Sequence[str]) -> "Labels":
         """Names that differ only in case and spacing become one, in their commonest spelling. Unused ones go."""
-        counts = np.bincount(codes, minlength=len(names))
+        counts = np.bincount(codes, minlength=len(names)) if len(names) > 1 else np.ones(len(names), np.int64)
         spellings: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))
         keys = [name_key(name) for name in names]
         for key, name, count in zip(keys, names, counts.tolist(), strict=True):
@@ -40,7 +40,10 @@ class Labels:
         chosen = {key: max(sorted(forms, reverse=True), key=forms.__getitem__) for key, forms in spellings.items()}
         order = sorted(chosen, key=chosen.__getitem__)
         places = {key: place for place, key in enumerate(order)}
-        return cls(np.array([places.get(key, 0) for key in keys], np.int64)[codes], [chosen[key] for key in order])
+        moves = np.array([places.get(key, 0) for key in keys], np.int64)
+        return cls(
+            codes if (moves == np.arange(len(moves))).all() else moves.take(codes), [chosen[key] for key in order]
+        )
 
     def at(self, rows: IntArray) -> list[str]:
         return [self.names[code] for code in self.codes[rows].tolist()]
@@ -63,9 +66,9 @@ def group_count(*codes: IntArray) -> int:
 
 
 def one_row_each(codes: IntArray) -> IntArray:
-    """The first row of each code."""
+    """A row of each code."""
     rows = np.zeros(int(codes.max(initial=-1)) + 1, dtype=np.int64)
-    rows[codes[::-1]] = np.arange(len(codes))[::-1]
+    rows[codes] = np.arange(len(codes))
     return rows
 
 

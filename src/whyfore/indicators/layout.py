@@ -7,9 +7,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from whyfore.common.cells import Column, Sheet, mask
+from whyfore.common.cells import Column, Sheet
 from whyfore.common.errors import InputError, unknown_name
 from whyfore.common.tables import too_many_cells
 from whyfore.indicators import vocabulary
@@ -20,7 +19,7 @@ from whyfore.indicators.periods import is_numeric_time, looks_like_period
 from whyfore.indicators.spellings import part_of_year, spell
 
 SECTION = "(section)"  # the heading of a column made from labels that stand on rows of their own
-_TOP_ROWS = 300
+_TOP_ROWS, _TOP_CELLS = 300, 6000
 _NO_TITLE = re.compile(r"(?i)\b(extracted|exported|generated|updated|downloaded|source|http)|^\W*(begin|end) header")
 
 
@@ -40,7 +39,8 @@ class Table:
 
 def find_tables(sheet: Sheet, options: TableOptions) -> list[Table]:
     """The table of a sheet, or several if they stand side by side."""
-    rows: list[Row] = [*sheet.names, *sheet.rows(slice(30 if sheet.names else _TOP_ROWS))]
+    depth = 30 if sheet.names else max(min(_TOP_ROWS, _TOP_CELLS // len(sheet.columns)), 40)
+    rows: list[Row] = [*sheet.names, *sheet.rows(slice(depth))]
     named = _named_time(rows, options)
     if (
         named
@@ -82,7 +82,8 @@ def _named_time(rows: Sequence[Row], options: TableOptions) -> tuple[int, int] |
         named = [
             column
             for column, cell in enumerate(row)
-            if cell and (name_key(cell) in stated if stated else vocabulary.names_time(cell) and cell[-1] != ":")
+            if (name_key(cell) in stated if stated else cell[:1] > "9" or cell[:1] in ("#", "("))
+            and (stated or _heads_time(cell))
         ]
         dated = sum(map(looks_like_period, row)) if named else 0
         if not named or sum(map(bool, row)) < 2 or (dated and not stated and dated >= sum(map(bool, row)) / 2):
@@ -97,13 +98,19 @@ def _named_time(rows: Sequence[Row], options: TableOptions) -> tuple[int, int] |
     return None
 
 
+def _heads_time(cell: str) -> bool:
+    return vocabulary.names_time(cell) and not cell.endswith(":")
+
+
 def _periods_down(rows: Sequence[Row]) -> tuple[int, int] | None:
     """The row and column at which a run of periods starts; dates are likelier than what may only look like years."""
     found = []
-    for column, cells in enumerate(list(zip(*rows, strict=True))[:30]):
+    for column, cells in enumerate(list(zip(*(row[:30] for row in rows), strict=True))):
         filled = [place for place, cell in enumerate(cells) if cell]
         dated = [looks_like_period(cells[place]) for place in filled]
-        start = next((n for n in range(len(filled)) if dated[n] and np.mean(dated[n : n + 8]) > 0.5), None)
+        start = next(
+            (n for n in range(len(filled)) if dated[n] and 2 * sum(dated[n : n + 8]) > len(dated[n : n + 8])), None
+        )
         if start is None or sum(dated[start:]) < max(0.6 * (len(dated) - start), 2):
             continue
         bare = all(is_number(cells[place]) for place, date in zip(filled, dated, strict=True) if date)
@@ -234,7 +241,7 @@ def _without_repeats(body: Sheet, header: Sequence[Row], anchor: int | None) -> 
     column = anchor or 0
     known = {tuple(map(name_key, row)) for row in header}
     for label in {row[column] for row in header} if body.columns[column].is_text else ():
-        found = np.flatnonzero(mask(pc.equal(body.columns[column].cells, label)))
+        found = np.flatnonzero(body.columns[column].equals(label))
         for place, row in zip(found, body.rows(found) if 0 < len(found) < 20_000 else (), strict=False):
             others = [cell for cell in row if cell and cell != label]
             another = sum(map(looks_like_period if anchor is None else is_word, others))

@@ -26,7 +26,14 @@ class Observations:
     origins: IntArray  # rows, counted on through the ledger's sources
 
     def take(self, rows: NDArray[Any]) -> "Observations":
-        return Observations(*(getattr(self, one.name)[rows] for one in fields(self)))
+        rows = np.flatnonzero(rows) if rows.dtype == bool else rows
+        arrays = (getattr(self, one.name) for one in fields(self))
+        return Observations(
+            *(
+                repeated(array[0], len(rows)) if array.strides == (0,) and len(array) else array.take(rows)
+                for array in arrays
+            )
+        )
 
     @classmethod
     def joined(cls, parts: Sequence["Observations"]) -> "Observations":
@@ -56,6 +63,7 @@ class Ledger:
     notes: list[Note] = field(default_factory=list)
     dropped: list[Dropped] = field(default_factory=list)
     sources: list[Source] = field(default_factory=list)
+    value_count: int = 0
     ends: list[int] = field(default_factory=lambda: [0])
 
     def add_source(self, source: Source) -> int:
@@ -86,6 +94,11 @@ class Ledger:
             self.dropped.append(
                 Dropped(self.file, reason, len(distinct), listed(lines, 5, len(distinct)) if lines else "")
             )
+
+
+def repeated(value: np.generic, count: int) -> NDArray[Any]:
+    """A read-only array of one value, which takes no memory and no time to reorder."""
+    return np.broadcast_to(value, count)
 
 
 def places(known: dict[str, int], names: Sequence[str]) -> IntArray:

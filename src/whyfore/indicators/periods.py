@@ -22,6 +22,7 @@ FIRST_YEAR, LAST_YEAR = 1000, 2200
 _EPOCH = datetime.date(1970, 1, 1).toordinal()
 _EXCEL_EPOCH = 25569
 _ISO_DATES = re.compile(r"(\d{4}-\d\d-\d\d\n)*")
+_PLAINLY_NOT = re.compile(r"\D*|-?\d{0,3}([.,]\d+)?")
 _SHORT_YEAR = {"nnn", "Mn", "nMn", "Mnn", "qnn", "nqn"}
 
 
@@ -77,6 +78,8 @@ def parse_period(text: object) -> pd.Period:
 @lru_cache(maxsize=1 << 14)
 def looks_like_period(text: str) -> bool:
     """Whether a cell, taken alone, could name a period. A bare number must be a likely year or date."""
+    if _PLAINLY_NOT.fullmatch(text):
+        return False
     spelling = spell(text)
     if spelling.shape in ("Y", "L") or (spelling.shape == "Yn" and spelling.mark == "."):
         head = spelling.digits[0]

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+import numpy as np
+
 from whyfore.common.cells import Column
 from whyfore.common.errors import InputError, unknown_name
 from whyfore.common.numbers import DECORATED, MISSING, NUMBER
@@ -41,7 +43,7 @@ class Field:
     @cached_property
     def sample(self) -> list[str]:
         """Some cells from all over the column, without those that mean no value."""
-        cells = self.column.take(slice(None, None, len(self.column.cells) // _SAMPLE + 1)).text.to_pylist()
+        cells = self.column.take(np.arange(0, len(self.column), len(self.column) // _SAMPLE + 1)).text.to_pylist()
         found = [cell for cell in cells if kind_of(cell) != MISSING]
         if len(found) < 3:
             found = [cell for cell in self.column.coded[1][: 10 * _SAMPLE] if kind_of(cell) != MISSING]
@@ -50,7 +52,7 @@ class Field:
     @cached_property
     def is_numeric(self) -> bool:
         if not self.column.is_text:
-            return self.column.cells.null_count < len(self.column.cells)
+            return self.column.cells.null_count < len(self.column)
         numbers = sum(kind_of(cell) in (NUMBER, DECORATED) for cell in self.sample)
         return numbers > 0 and 2 * numbers >= len(self.sample)
 
@@ -163,6 +165,8 @@ def _holds_periods(one: Field) -> bool:
 
 def _time_preference(one: Field) -> tuple[bool, ...]:
     years = all(spell(cell).shape == "Y" for cell in one.sample[:8])
+    if "decimal" in words.words(one.label):
+        return (True,) * 6
     ending = any(word in ("end", "to") for word in words.words(one.label))
     return (
         not words.is_only_time(one.label),
@@ -215,7 +219,7 @@ def _is_numbered_place(one: Field) -> bool:
     found = words.words(one.heading.name)
     if len(found) != 1 or found == ("area",) or not (one.has(words.REGION_WORDS) or one.has(words.INDICATOR_WORDS)):
         return False
-    return all(map(str.isdigit, one.sample)) and 2 * one.variety <= len(one.column.cells)
+    return all(map(str.isdigit, one.sample)) and 2 * one.variety <= len(one.column)
 
 
 def _is_remark(one: Field) -> bool:
@@ -282,7 +286,7 @@ def _assign_values(roles: Roles, candidates: list[Field], free: list[Field]) -> 
             if one not in (*roles.values, roles.span)
             and one.variety <= 20
             and all(map(str.isdigit, one.sample))
-            and len(one.column.cells) > 100
+            and len(one.column) > 100
         ]
         return
     # A column of nothing but words for missing values is an indicator that was not observed.

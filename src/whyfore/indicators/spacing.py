@@ -17,7 +17,7 @@ class Dates(NamedTuple):
 
     def steps(self, of: IntArray) -> IntArray:
         """The changes in `of` from each date to the next of the same series."""
-        return np.diff(of)[(np.diff(self.series) == 0) & (np.diff(self.days) > 0)]
+        return (of[1:] - of[:-1])[(self.series[1:] == self.series[:-1]) & (self.days[1:] > self.days[:-1])]
 
     def take(self, rows: BoolArray) -> "Dates":
         return Dates(self.days[rows], self.series[rows])
@@ -36,8 +36,8 @@ def frequency_by_steps(dates: Dates) -> int | None:
     weekly = usual == 28 and not (steps % 7).any() and len(steps) > 2
     if usual < 26 or weekly or (months == 0).mean() > 0.1:
         return WEEK if (dates.steps(to_weeks(dates.days)) == 0).mean() <= 0.1 else DAY
-    months = months[months > 0]
-    return YEAR if not (months % 12).any() else QUARTER if not (months % 3).any() else MONTH
+    common = 1 if (months == 1).any() else int(np.gcd.reduce(months))
+    return YEAR if common % 12 == 0 else QUARTER if common % 3 == 0 else MONTH
 
 
 def keeps_to(days: IntArray, frequency: int) -> bool:

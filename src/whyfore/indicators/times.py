@@ -4,10 +4,9 @@ import re
 from dataclasses import dataclass
 
 import numpy as np
-import pyarrow.compute as pc
 
 from whyfore.common.arrays import BoolArray, IntArray
-from whyfore.common.cells import Column, Sheet, holds_byte
+from whyfore.common.cells import Sheet
 from whyfore.indicators.headings import months_after_new_year
 from whyfore.indicators.labels import Labels, filled_down, groups, one_row_each
 from whyfore.indicators.observations import Ledger
@@ -28,7 +27,8 @@ class Times:
 
     def readable(self) -> BoolArray:
         """The rows in which some cell has a period."""
-        return np.asarray((self.stamps[:, :, 0] >= 0).any(axis=0)[self.rows.codes])
+        read = (self.stamps[:, :, 0] >= 0).any(axis=0)
+        return np.ones(len(self.rows.codes), dtype=bool) if read.all() else np.asarray(read[self.rows.codes])
 
 
 def read_times(roles: Roles, body: Sheet, rows: IntArray, options: TableOptions, ledger: Ledger) -> Times:
@@ -54,17 +54,20 @@ def read_times(roles: Roles, body: Sheet, rows: IntArray, options: TableOptions,
 def _row_texts(roles: Roles, rows: IntArray) -> Labels:
     parts = []
     for place, (letter, one) in enumerate(roles.time):
-        if one.column.is_text and holds_byte(one.column.cells, b":"):  # times of day would make every cell distinct
-            one = Field(one.heading, Column(pc.replace_substring_regex(one.column.cells, CLOCK, "")))
+        if one.column.may_hold(b":"):  # times of day would make every cell distinct
+            one = Field(one.heading, one.column.without(CLOCK))
         codes, texts = one.column.coded
         if "" in texts and (place < len(roles.time) - 1 or _is_written_once_a_block(one, roles)):
             codes = filled_down(one)
         parts.append(
-            Labels(codes if len(rows) == len(codes) else codes[rows], [_marked(text, letter) for text in texts])
+            Labels(
+                codes if len(rows) == len(codes) else codes[rows],
+                [_marked(text, letter) for text in texts] if letter else texts,
+            )
         )
     if not parts:
         return Labels.blank(len(rows))
-    if len(parts) == 1 and len(rows) == len(roles.time[0][1].column.cells):
+    if len(parts) == 1 and len(rows) == len(roles.time[0][1].column):
         return parts[0]
     codes = groups(*(part.codes for part in parts))
     texts_by_part = [part.at(one_row_each(codes)) for part in parts]
