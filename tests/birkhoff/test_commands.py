@@ -23,6 +23,7 @@ def run(whyfore_command, tmp_path, monkeypatch):
     [
         (",x,y\na,1,4\nb,1,1\n", ["a", "b"], ["x", "y"]),
         ("Trips by zone\n\nfrom;x;y\n\nNA;0,5;2\n007;0,5;0,5\n", ["NA", "007"], ["x", "y"]),
+        ("x,zone,y,remark\n1,a,4,checked\n1,b,1,\n", ["a", "b"], ["x", "y"]),
         ("1,4\n1,1\n", [1, 2], [1, 2]),
         ("x,y\n1,4\n1,1\n", [1, 2], ["x", "y"]),
         ("a,0.5,2\nb,1,1\n", ["a", "b"], [1, 2]),
@@ -54,7 +55,18 @@ def test_the_output_keeps_the_layout_and_stays_text(run, tmp_path, command, text
     assert (tmp_path / "out.csv").read_text() == written
 
 
-@pytest.mark.parametrize("sums", ["zone,sum\nb,1\na,3\n", "b,1\na,3\n", "3\n1\n", "sum\n3\n1\n", "b,a\n1,3\n", "3,1\n"])
+@pytest.mark.parametrize(
+    "sums",
+    [
+        "zone,sum\nb,1\na,3\n",
+        "b,1\na,3\n",
+        "sum,zone,note\n1,B,ok\n3,A,\n4,Total,\n",
+        "3\n1\n",
+        "sum\n3\n1\n",
+        "b,a\n1,3\n",
+        "3,1\n",
+    ],
+)
 def test_sums_come_from_a_file_in_any_layout(run, tmp_path, sums):
     (tmp_path / "sums.csv").write_text(sums)
     _, out, _ = run(",x,y\na,1,1\nb,1,1\n", "scale", "m.csv", "--rows", "sums.csv", "--columns", "1,3", "--json")
@@ -74,6 +86,10 @@ def test_sums_come_from_a_file_in_any_layout(run, tmp_path, sums):
         (",x,y\na,1,4\nb,1,1\nTotal,50,50\n", "--rows or --columns"),
         (",x,y\na,1,0\nb,1,0\n", "column 'y' must add up to 1, but can use no cell"),
         ("x,y\n", "empty"),
+        ("Details,Values,\nzone,x,y\na,1,4\nb,1,1\n", "line 2: this looks like a second header"),
+        ("zone,x,y\n,kg,kg\na,1,4\nb,1,1\n", "line 2: this looks like a second header"),
+        ("from,to,trips\na,x,1\na,y,2\nb,x,1\n", "list of pairs"),
+        ("zone,x,y,z\n1,5,4,1\n2,1,1,3\n3,2,2,2\n4,1,2,1\n", "--labels"),
     ],
 )
 def test_bad_files_exit_2_with_the_place(run, text, message):

@@ -53,7 +53,7 @@ def test_the_terms_can_be_capped():
 
 
 def test_other_matrices_are_refused_with_the_lines_at_fault():
-    with pytest.raises(WhyforeError, match=r"row 2 \(the sum is 3\) or column 2"):
+    with pytest.raises(WhyforeError, match="as far off as 3: see row 2; column 2"):
         birkhoff.decompose(np.diag([1, 1, 3]))
     with pytest.raises(WhyforeError, match="2 by 3"):
         birkhoff.decompose(np.ones((2, 3)))

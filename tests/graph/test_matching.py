@@ -52,6 +52,9 @@ def test_clear_names_are_matched(name, description, concept, direction):
         "Health spending (% of GDP)",
         "Livestock population",
         "X7",
+        "People not in employment",
+        "Conflict mediators",
+        "Maize price / goat price",
     ],
 )
 def test_names_that_only_share_a_word_are_not_used(name):
@@ -63,6 +66,12 @@ def test_prices_do_not_compete_for_a_concept():
     result = match_indicators(names, CONCEPTS)
     assert {match.concept for match in result.matches} == {"food prices"}
     assert len(result.matches) == 60
+
+
+def test_the_narrowest_concept_that_fits_wins():
+    concepts = dict.fromkeys(["prices", "food prices", "cereal prices"], ConceptNames())
+    result = match_indicators({"Maize price": "", "Milk price": "", "Soap price": ""}, concepts)
+    assert [match.concept for match in result.matches] == ["cereal prices", "food prices", "prices"]
 
 
 def test_a_torn_indicator_leans_to_the_concept_without_data_and_is_asked():

@@ -98,17 +98,13 @@ def _common_sum(values: FloatArray, labels: Labels) -> float:
     if not any(line.any() for line in sums.values()):
         raise InputError("Every entry is 0, so there is nothing to decompose.")
     off = {side: np.flatnonzero(np.abs(line - usual) > _ROUNDED_SUMS * usual) for side, line in sums.items()}
-    faults = [
-        f"{labels.lines(side, places)} (the {'first has' if len(places) > 1 else 'sum is'} {sums[side][places[0]]:.6g})"
-        for side, places in off.items()
-        if len(places)
-    ]
-    if faults:
+    if faults := [labels.lines(side, places) for side, places in off.items() if len(places)]:
+        worst = max((total for line in sums.values() for total in line), key=lambda total: abs(total - usual))
         raise ImpossibleError(
-            f"Every row and column must have the same sum. The middle one is {usual:.6g}, which does not hold for "
-            f"{' or '.join(faults)}. Scale or project the matrix first.",
-            tuple(labels.rows[i] for i in off["row"]),
-            tuple(labels.columns[j] for j in off["column"]),
+            f"Every row and column must have the same sum. A typical one is {usual:.6g}, but others are as far off as "
+            f"{worst:.6g}: see {'; '.join(faults)}. Scale or project the matrix first.",
+            tuple(labels.rows[i] for i in off["row"].tolist()),
+            tuple(labels.columns[j] for j in off["column"].tolist()),
         )
     return float(sums["row"].mean())
 

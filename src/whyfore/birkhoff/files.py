@@ -1,5 +1,6 @@
 """Matrices and their sums in files, with or without labels."""
 
+import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ import pandas as pd
 from whyfore.common import progress
 from whyfore.common.errors import InputError
 from whyfore.common.files import write_text
-from whyfore.common.numbers import MISSING, NUMBER, read_cell
+from whyfore.common.numbers import MISSING, NUMBER, UNREAD, read_cell
 from whyfore.common.tables import csv_text, read_table
 
 Labelled = Literal["both", "rows", "columns", "none"]
@@ -46,19 +47,20 @@ class MatrixFile:
 def read_matrix_file(path: Path, labelled: Labelled | None = None) -> MatrixFile:
     """Read a matrix. Cells that are no numbers stay as they were written, for the solver's check to name."""
     text = read_table(path, header=False, numbers=False)
-    top, left = text.iloc[0].tolist(), text.iloc[:, 0].tolist()
-    if len(text) == 1 and not any(map(_is_number, top)):
+    if len(text) == 1 and not any(map(_is_number, text.iloc[0])):
         raise InputError(f"{path}: the matrix is empty. Put rows of numbers under the header.")
-    labelled = labelled or _find_labels(top, left, path)
+    text = _labels_first(text, path)
+    labelled = labelled or _find_labels(text.iloc[0].tolist(), text.iloc[:, 0].tolist(), path)
     has_header, has_names = labelled in ("both", "columns"), labelled in ("both", "rows")
-    cells = read_table(path, header=has_header)
+    cells = read_table(path, header=has_header).iloc[:, text.columns]
+    top, first = _header(text, cells), text.loc[cells.index[:1]].to_numpy().ravel()
+    if has_header and len(first) > 2 and _are_remarks(first[1:]) and not any(map(_is_number, first)):
+        raise InputError(f"{path}, line {cells.index[0]}: this looks like a second header. Keep just one.")
     if labelled == "both" and top[0] and not top[-1]:  # R leaves out the corner, so its header is one cell short
         top = ["", *top[:-1]]
     rows = text.iloc[:, 0].loc[cells.index].tolist() if has_names else range(1, len(cells) + 1)
     columns = top[has_names:] if has_header else range(1, len(top) - has_names + 1)
-    table = cells.iloc[:, int(has_names) :].set_axis(rows).set_axis(columns, axis="columns")
-    for place in np.flatnonzero([kind.kind not in "iuf" for kind in table.dtypes]):
-        table.isetitem(place, table.iloc[:, place].astype(object).map(_number_or_text))
+    table = _numbers(cells.iloc[:, int(has_names) :]).set_axis(rows).set_axis(columns, axis="columns")
     table = _without_totals(_without_totals(table, "row", path).T, "column", path).T
     return MatrixFile(table, labelled, top[0] if labelled == "both" else "")
 
@@ -67,25 +69,69 @@ def read_line_of_numbers(given: str | None, option: str) -> float | list[float] 
     """One number, numbers between commas, or the name of a file that holds numbers with or without labels."""
     if given is None:
         return None
-    if not Path(given).is_file():
-        try:
-            numbers = [float(part) for part in given.split(",")]
-        except ValueError as error:
-            raise InputError(
-                f"{option} {given}: there is no such file. Give a file, one number, or numbers such as 3,2.5,4."
-            ) from error
-        return numbers[0] if len(numbers) == 1 else numbers
-    text = read_table(given, header=False, numbers=False)
-    two_in_a_row = text.shape[1] == 2 and len(text) <= 2 and all(map(_is_number, text.iloc[-1]))
-    across = text.shape[1] > 2 or (two_in_a_row and (len(text) == 1 or not _is_number(text.iat[0, 1])))
-    if across and len(text) > 2:
-        raise InputError(f"{given}: {option} needs a column of numbers, with a column of labels before it or without.")
-    has_header = len(text) == 2 if across else not _is_number(text.iat[0, -1])
-    cells = read_table(given, header=has_header)
-    values = [_number_or_text(cell) for cell in (cells.iloc[0] if across else cells.iloc[:, -1])]
-    if across:
-        return pd.Series(values, cells.columns) if has_header else values
-    return pd.Series(values, text.iloc[:, 0].loc[cells.index]) if text.shape[1] == 2 else values
+    try:
+        numbers = [float(part) for part in given.split(",")]
+    except ValueError as error:
+        if os.path.exists(given):  # noqa: PTH110  Path.exists raises on a very long name
+            return _read_line_file(Path(given), option)
+        raise InputError(
+            f"{option} {given}: there is no such file. Give a file, one number, or numbers such as 3,2.5,4."
+        ) from error
+    return numbers[0] if len(numbers) == 1 else numbers
+
+
+def _read_line_file(path: Path, option: str) -> list[float] | pd.Series:
+    text = read_table(path, header=False, numbers=False)
+    numeric = [place for place in text.columns if any(map(_is_number, text[place]))]
+    if not numeric:
+        raise InputError(f"{path}: {option} needs numbers, and this file has none.")
+    under_words = len(text) == 2 and not any(map(_is_number, text.iloc[0]))
+    if len(numeric) > 1 and (len(text) == 1 or under_words):
+        cells = _numbers(read_table(path, header=under_words).iloc[:, numeric])
+        return cells.iloc[0] if under_words else cells.iloc[0].tolist()
+    if len(numeric) > 1 and text.shape[1] > 2:
+        raise InputError(f"{path}: {option} needs one column of numbers, with or without labels. Take the others out.")
+    cells = read_table(path, header=read_cell(text[numeric[-1]].iloc[0]).kind == UNREAD or not text.iloc[0, 0])
+    values = _numbers(cells.iloc[:, numeric[-1:]])
+    if text.shape[1] == 1:
+        return list(values.iloc[:, 0])
+    names = text.drop(columns=numeric[-1]).iloc[:, 0].loc[cells.index]
+    return _without_totals(values.set_axis(names), "row", path).iloc[:, 0]
+
+
+def _header(text: pd.DataFrame, cells: pd.DataFrame) -> list[str]:
+    """The line just above the cells, as written. Lines above that are titles."""
+    above = text[text.index < cells.index.min()]
+    return list(above.iloc[-1] if len(above) else text.iloc[0])
+
+
+def _labels_first(text: pd.DataFrame, path: Path) -> pd.DataFrame:
+    """The first column of words holds the labels, wherever it stands. Further ones hold remarks."""
+    body = text.iloc[1 : 1 + _CELLS_LOOKED_AT].to_numpy().T
+    words = [place for place, cells in enumerate(body) if not any(map(_is_number, cells)) and _are_remarks(cells)]
+    entries = text.columns.difference(words)
+    if not words or words == [0] or (len(entries) < 2 and len(words) < 2) or len(text) < 3:
+        return text
+    if len(entries) < 2:
+        raise InputError(f"{path}: this looks like a list of pairs. Lay it out as a grid, as a pivot table does.")
+    for place in words[1:]:
+        progress.note(f"{path}: the column {text[place].iloc[0]!r} holds no numbers, and is left out.")
+    return text[[words[0], *entries]]
+
+
+def _are_remarks(cells: Sequence[str]) -> bool:
+    return any(read_cell(cell).kind == UNREAD and not cell[0].isdigit() for cell in cells)
+
+
+def _numbers(cells: pd.DataFrame) -> pd.DataFrame:
+    cells = cells.copy(deep=False)
+    for place in np.flatnonzero([kind.kind not in "iuf" for kind in cells.dtypes]):
+        written = cells.iloc[:, place].astype(object)
+        read = written.map(_number_or_text)
+        # Such a column did not have its decimal mark settled, so 1,234 in it is refused and not guessed at.
+        doubtful = written.astype(str).str.fullmatch(r"-?[1-9]\d{0,2},\d{3}") & (read.dtype.kind == "f")
+        cells.isetitem(place, read.astype(object).mask(doubtful, written) if doubtful.any() else read)
+    return cells
 
 
 def _find_labels(top: Sequence[str], left: Sequence[str], path: Path) -> Labelled:

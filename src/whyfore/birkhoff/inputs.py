@@ -1,6 +1,7 @@
 """Checking matrices, margins and counts at the boundary, and naming the rows and columns at fault."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+import unicodedata
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
@@ -141,12 +142,13 @@ def check_size(*shape: int) -> None:
 
 def misses(matrix: Any, rows: FloatArray, columns: FloatArray) -> FloatArray:
     """How far each row's sum, then each column's, is from the one wanted."""
-    return np.abs(np.concatenate([matrix @ np.ones(len(columns)) - rows, np.ones(len(rows)) @ matrix - columns]))
+    sums: FloatArray = np.append(matrix @ np.ones(len(columns)), np.ones(len(rows)) @ matrix)
+    return np.abs(sums - np.append(rows, columns))
 
 
 def _read_dense(matrix: Matrix) -> tuple[FloatArray, Labels]:
     try:
-        cells = np.asarray(matrix.astype(float).filled(np.nan) if np.ma.isMaskedArray(matrix) else matrix)
+        cells = np.asarray(np.ma.filled(matrix.astype(float), np.nan) if np.ma.isMaskedArray(matrix) else matrix)
     except ValueError as error:
         raise InputError("The matrix's rows differ in length. Give every row the same number of entries.") from error
     if cells.ndim != 2:
@@ -176,19 +178,26 @@ def _number(cell: Any) -> float:
 
 
 def _by_label(given: Mapping[Hashable, Any], names: Sequence[Hashable], side: Side, what: str) -> list[Any]:
-    keys = list(given.keys())
+    """A Series goes by position if the matrix has no labels. Case matters only where it tells two labels apart."""
+    pairs = list(given.items())
+    keys = [key for key, _ in pairs]
     if keys == list(names) or (isinstance(names, range) and set(keys) != set(names)):
-        return [value for _, value in given.items()]
-    known = set(names)
-    if len(known) < len(names) or len(set(keys)) < len(keys):
-        raise InputError(f"A {side} label appears twice, so the {what}s cannot go by label. Give them as a list.")
+        return [value for _, value in pairs]
+    spelling: Callable[[Hashable], Hashable] = _folded if len(set(map(_folded, names))) == len(names) else repr
+    known, values = set(map(spelling, names)), {spelling(key): value for key, value in pairs}
     for key in keys:
-        if key not in known:
+        if spelling(key) not in known:
             raise unknown_name(side, key, names, f"The {side} {what}s")
+    if len(known) < len(names) or len(values) < len(keys):
+        raise InputError(f"A {side} label appears twice, so the {what}s cannot go by label. Give them as a list.")
     for name in names:
-        if name not in given:
+        if spelling(name) not in values:
             raise InputError(f"No {what} is given for {side} {name!r}. Give one for each {side}.")
-    return [given[name] for name in names]
+    return [values[spelling(name)] for name in names]
+
+
+def _folded(label: Hashable) -> str:
+    return unicodedata.normalize("NFC", str(label)).strip().casefold()
 
 
 def _check_entries(matrix: Any, labels: Labels, entries: Entries) -> None:

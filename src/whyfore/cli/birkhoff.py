@@ -174,7 +174,7 @@ def sample(
     elif draws >= FEWEST_DRAWS:
         mixing = birkhoff.diagnose(drawn)
         record |= _fields(mixing, "effective_draws", "rhat")
-        progress.note(f"The worst entry has {mixing.effective_draws:,.0f} effective draws; R-hat is {mixing.rhat:.3f}.")
+        progress.note(f"The worst entry has about {mixing.effective_draws:,.0f} effective draws.")
     index = pd.MultiIndex.from_product([range(1, draws + 1), names[0]], names=["draw", "row"])
     table = pd.DataFrame(drawn.reshape(len(index), -1), index, names[1]).reset_index(allow_duplicates=True)
     if out and out.suffix.lower() == ".npy":

@@ -8,7 +8,7 @@ The amounts are set by judgement, and benchmarks/accuracy_birkhoff.py checks the
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from whyfore.graph.wording import Key, Mention, Wording, knowledge, read_wording
@@ -17,12 +17,14 @@ _FULL_FIT = 3.5
 _SAME_NAME = 8.0
 _EACH_FURTHER_WORD = 2.0  # "food prices" beats "prices"
 _EACH_STEP_BROADER = -0.4
+_BROADER_THAN_THE_BEST = -2.0
 _OPPOSITE = -2.0  # rainfall measures "rainfall" sooner than "drought"
 _MISSING_WORD = -4.0
 _MISSING_IMPLIED_WORD = -0.5
 _ONLY_A_DETAIL = -4.0
 _OTHER_QUANTITY = -5.5
 _OTHER_SUBJECT = -1.5
+_OTHER_HEAD = -3.0
 _UNKNOWN_WORD = -0.3
 _MOST_FOR_UNKNOWN_WORDS = -0.9
 _LEAST_ODDS = 0.005
@@ -30,9 +32,12 @@ _LEAST_ODDS = 0.005
 
 @dataclass(frozen=True)
 class Likeness:
+    """`steps` counts how much broader the concept is than the indicator."""
+
     odds: float
     direction: int
     doubtful_direction: bool
+    steps: int = 0
 
 
 @dataclass(frozen=True)
@@ -76,8 +81,17 @@ def likenesses(
                 likeness = _compare(wording, reach, read_wording(name.text), name.sign)
             if likeness.odds > (best[name.concept].odds if name.concept in best else _LEAST_ODDS):
                 best[name.concept] = likeness
-        found[indicator] = best
+        found[indicator] = _preferring_the_narrowest(best)
     return found
+
+
+def _preferring_the_narrowest(fits: dict[str, Likeness]) -> dict[str, Likeness]:
+    """A maize price fits "food prices" well, but not if "cereal prices" is a concept too."""
+    fewest = max(fits.values(), key=lambda fit: fit.odds).steps if fits else 0
+    return {
+        concept: replace(fit, odds=fit.odds * math.exp(_BROADER_THAN_THE_BEST)) if fit.steps > fewest else fit
+        for concept, fit in fits.items()
+    }
 
 
 def _plain(text: str) -> str:
@@ -87,7 +101,8 @@ def _plain(text: str) -> str:
 def _indicator_wording(name: str, description: str) -> Wording:
     """A name beside a description is often a code, so only its known words count, unless the description is a unit."""
     named, described = read_wording(name), read_wording(description)
-    coded = " " not in name and name.upper() == name and any(not one.detail for one in described.mentions)
+    coded = " " not in name and any(not one.detail for one in described.mentions)
+    coded &= name.upper() == name or len(name) <= 4 or not name.replace("_", "").isalpha()
     extra = [one for one in named.mentions if not coded or one.key in knowledge().known]
     mentions = tuple(dict.fromkeys((*described.mentions, *extra)))
     return Wording(mentions, named.reversed or described.reversed, named.unoriented or described.unoriented)
@@ -127,7 +142,8 @@ def _compare(indicator: Wording, reach: dict[Key, list[_Reach]], concept: Wordin
     direction = -1 if sum(flips) % 2 else 1
     score = _FULL_FIT + _EACH_FURTHER_WORD * (len(essential & set(used)) - 1)
     score += sum(_MISSING_WORD if key in essential else _MISSING_IMPLIED_WORD for key in set(wanted) - set(used))
-    score += _EACH_STEP_BROADER * sum(way.steps for way in used.values())
+    steps = sum(way.steps for way in used.values())
+    score += _EACH_STEP_BROADER * steps
     score += _OPPOSITE * (direction < 0 and any(way.sign * wanted[key].polarity < 0 for key, way in used.items()))
     subjects = [way for key, way in used.items() if key not in known.quantities | known.counted] or [*used.values()]
     score += _ONLY_A_DETAIL * (all(way.mention.detail for way in subjects) and _has_subject(indicator))
@@ -136,7 +152,7 @@ def _compare(indicator: Wording, reach: dict[Key, list[_Reach]], concept: Wordin
     # A reversing word may bear on only a part of a name, so a direction that rests on one is checked with the user.
     doubtful = indicator.reversed and not concept.reversed
     doubtful |= indicator.unoriented and not concept.unoriented and not any(map(_is_phrase, used.values()))
-    return Likeness(math.exp(score), direction * sign, doubtful)
+    return Likeness(math.exp(score), direction * sign, doubtful, steps)
 
 
 def _has_subject(wording: Wording) -> bool:
@@ -152,6 +168,8 @@ def _is_phrase(way: _Reach) -> bool:
 def _leftover_costs(indicator: Wording, explained: set[Key], wanted: set[Key], complete: bool) -> Iterator[float]:
     """What the indicator mentions beyond the concept. Where the concept is not all there, any of it is a rival."""
     known, unknown = knowledge(), 0.0
+    counts_a_harm = any(known.harms & set(_broader(key)) for key in wanted) and not wanted & known.quantities
+    heads = {mention.key for mention in indicator.mentions if mention.head}
     only_counted = wanted <= known.counted
     quantities = [one for one in indicator.mentions if known.quantities & set(_broader(one.key))]
     measured = any(one.key in explained for one in quantities)
@@ -159,11 +177,17 @@ def _leftover_costs(indicator: Wording, explained: set[Key], wanted: set[Key], c
         if key in explained or key in known.implied or (known.counted & set(_broader(key)) and complete):
             continue
         if mention in quantities and not (measured and mention.detail):
-            yield _OTHER_SUBJECT if key in known.tolls and not wanted & known.quantities else _OTHER_QUANTITY
+            yield (
+                _OTHER_SUBJECT
+                if counts_a_harm and read_wording("death").mentions[0].key in _broader(key)
+                else _OTHER_QUANTITY
+            )
         elif mention.detail:
             unknown += _UNKNOWN_WORD / 3
         elif only_counted:
             yield _OTHER_QUANTITY
+        elif key in heads:
+            yield _OTHER_HEAD
         elif key in known.known or not complete:
             yield _OTHER_SUBJECT
         else:

@@ -4,13 +4,14 @@ import re
 import tomllib
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import TypeAlias
 
 from whyfore.reading.grounding.terms import term_of
 from whyfore.reading.inflection import singular
+from whyfore.reading.lexicon import PREPOSITIONS
 
 Key: TypeAlias = tuple[str, ...]  # a word or fixed phrase, as roots: synonyms and opposites share one
 
@@ -23,7 +24,8 @@ _GOODS += r"|gallon|oz|ounce|met(?:er|re)s?|bushel|sheet|head)\b"
 _UNIT_PRICE = re.compile(rf"{_MONEY} ?(?:/|per) ?{_GOODS}")
 # What a figure is divided by, or leaves out, is not what it measures.
 _ASIDE = re.compile(
-    r"\bper (?:capita|cent)\b|/ ?cap\b|\bnon[- ]\w+|\b(?:excluding|except|includ(?:es|ing)|in total|among)\b[^();]*"
+    r"\bper (?:capita|cent)\b|/ ?cap\b|\bnon[- ]\w+|\w+[- ]adjusted\b"
+    r"|\b(?:excluding|except|includ(?:es|ing)|in total|among)\b[^();]*"
     r"|\bper (?:\d[\d,]* )?[^(),;]*|(?<=\w )(?:as a )?(?:%|percent|pct|share) (?:of )?(?:gdp|gni|total)\b[^(),;]*"
     r"|\( ?(?:%|percent) of [^()]*|\b(?:in|of) (?:the )?(?:total )?population\b"
 )
@@ -31,11 +33,15 @@ _ASIDE = re.compile(
 
 @dataclass(frozen=True)
 class Mention:
-    """`polarity` is -1 if the wording is the opposite of its key. A `detail` comes after a comma or in brackets."""
+    """`polarity` is -1 if the wording is the opposite of its key. A `detail` comes after a comma or in brackets.
+
+    The `head` is what the name is a kind of: the nets in "malaria nets", the access in "access to water".
+    """
 
     key: Key
     polarity: int
     detail: bool = False
+    head: bool = False
 
 
 @dataclass(frozen=True)
@@ -56,7 +62,7 @@ class Knowledge:
     unoriented: frozenset[Key]
     counted: frozenset[Key]
     quantities: frozenset[Key]
-    tolls: frozenset[Key]
+    harms: frozenset[Key]
     implied: frozenset[Key]
     broader: dict[Key, list[tuple[Key, int]]]
     known: frozenset[Key]
@@ -71,9 +77,9 @@ def knowledge() -> Knowledge:
             parent = _joined(name.split())
             for kind in (_joined(phrase.split()) for phrase in _listed(kinds)):
                 broader[kind.key].append((parent.key, sign * kind.polarity * parent.polarity))
-    unoriented, counted, quantities, tolls, implied = (
+    unoriented, counted, quantities, harms, implied = (
         frozenset(_joined(phrase.split()).key for phrase in _listed(table[name]))
-        for name in ("unoriented", "counted", "quantities", "tolls", "implied")
+        for name in ("unoriented", "counted", "quantities", "harms", "implied")
     )
     parents = {parent for links in broader.values() for parent, _ in links}
     return Knowledge(
@@ -82,10 +88,10 @@ def knowledge() -> Knowledge:
         unoriented,
         counted,
         quantities,
-        tolls,
+        harms,
         implied,
         dict(broader),
-        frozenset({*broader, *parents, *quantities, *unoriented}),
+        frozenset({*broader, *parents, *quantities, *unoriented, *(key for key in counted if len(key) > 1)}),
     )
 
 
@@ -95,16 +101,20 @@ def read_wording(text: str) -> Wording:
     known = knowledge()
     text = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", text[:_MOST_CHARACTERS]).casefold().replace("_", " ")
     text, unit_prices = _UNIT_PRICE.subn(" price ", " ".join(text.split()))
-    text = _ASIDE.sub(" ", text)
+    text = _ASIDE.sub(" ", text).replace(" / ", " versus ")
     mentions: list[Mention] = []
-    reversals = 0
+    reversals = before_preposition = 0
     for place, clause in enumerate(re.split(r"[,;:(]", text)):
         for words in _phrases(re.findall(r"[^\W\d_]+|\d+", clause)):
+            if place == 0 and words[0] in PREPOSITIONS and len(words) == 1 and mentions:
+                before_preposition = before_preposition or len(mentions)
             if known.reversers.fullmatch(" ".join(words)):
                 reversals += place == 0
             elif len(words) > 1 or _has_content(words[0]):
                 found = _joined(words)
                 mentions.append(Mention(found.key, found.polarity, detail=place > 0))
+    if head := before_preposition or sum(not mention.detail for mention in mentions):
+        mentions[head - 1] = replace(mentions[head - 1], head=not unit_prices)
     if unit_prices:  # the unit settles what is measured: "import, $/kg" is a price
         mentions = [one for one in mentions if one.key not in known.quantities - {_joined(["price"]).key}]
     unoriented = any(mention.key in known.unoriented for mention in mentions)
