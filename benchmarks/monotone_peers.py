@@ -43,7 +43,7 @@ def stored_tables():
 
 
 def generated(rows, columns, seed=0):
-    """Inputs, target and signs: a threshold, a saturation, a bottleneck, a product, a wave and weak straight effects."""
+    """Inputs, target and signs: a threshold, a saturation, a bottleneck, a product, a wave and weak slopes."""
     rng = np.random.default_rng(seed)
     x = rng.normal(size=(rows, columns))
     signal = (x[:, 0] > 0.5) - np.tanh(2 * x[:, 1]) + np.minimum(x[:, 2], x[:, 3]) + np.sin(2 * x[:, 4])

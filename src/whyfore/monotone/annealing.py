@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.special import logsumexp
 
-from whyfore.common.arrays import FloatArray, IntArray, kernel
+from whyfore.common.arrays import FloatArray, IntArray, inner_kernel, kernel
 from whyfore.monotone.bits import Words
 from whyfore.monotone.order import Order
 
@@ -27,7 +27,7 @@ class _Neighbours(NamedTuple):
     upper: Any
 
 
-@kernel
+@inner_kernel
 def _random_word(counter: int) -> int:
     """SplitMix64. Being a function of a counter, it lets two runs share their random bits."""
     z = np.uint64(counter) * _GOLDEN
@@ -36,7 +36,7 @@ def _random_word(counter: int) -> int:
     return np.int64(z ^ (z >> np.uint64(31)))  # type: ignore[return-value]
 
 
-@kernel
+@inner_kernel
 def _coins(wanted: int, chance: float, counter: int) -> int:
     """Set each bit of `wanted` with `chance`, by comparing a random binary fraction with it digit by digit."""
     heads = 0
@@ -51,7 +51,7 @@ def _coins(wanted: int, chance: float, counter: int) -> int:
     return heads
 
 
-@kernel
+@inner_kernel
 def _held_by_all(chains: int, state: Words, flip: int, points: Any, start: int, end: int) -> int:
     """Those of `chains` in which all of points[start:end] are labelled 1, or 0 where `flip` is −1."""
     for edge in range(start, end):
@@ -61,7 +61,7 @@ def _held_by_all(chains: int, state: Words, flip: int, points: Any, start: int, 
     return chains
 
 
-@kernel
+@inner_kernel
 def _sweep(state: Words, centre: Words, neighbours: _Neighbours, chance: float, counter: int) -> None:
     """Redraw each label that its neighbours leave free; it differs from the centre's with `chance`."""
     lower_starts, lower, upper_starts, upper = neighbours

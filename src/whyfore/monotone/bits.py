@@ -5,7 +5,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from whyfore.common.arrays import kernel
+from whyfore.common.arrays import inner_kernel
 
 Words: TypeAlias = NDArray[np.int64]  # signed, because numba turns a mix of signed and unsigned into floats
 
@@ -14,17 +14,17 @@ def words_for(count: int) -> int:
     return (count + 63) // 64
 
 
-@kernel
+@inner_kernel
 def lowest_bit(word: int) -> int:
     """The place of the lowest set bit, read from the exponent of that bit as a float."""
     return int((np.float64(word & -word).view(np.int64) >> 52) & 0x7FF) - 1023
 
 
-@kernel
+@inner_kernel
 def has(words: Words, member: int) -> bool:
     return bool(words[member >> 6] >> (member & 63) & 1)
 
 
-@kernel
+@inner_kernel
 def toggle(words: Words, member: int) -> None:
     words[member >> 6] ^= 1 << (member & 63)

@@ -107,6 +107,8 @@ def is_text(cells: pd.Series) -> bool:
     """Whether a column holds labels. Numbers with a few stray words among them do not."""
     if isinstance(cells.dtype, pd.CategoricalDtype):
         return True
+    if cells.dtype.kind in "biuf":
+        return False
     values, words = _parsed(cells)
     return bool(words.sum() > np.isfinite(values).sum())
 
@@ -150,20 +152,21 @@ class Column:
 
     @classmethod
     def learn(cls, cells: pd.Series, sign: int, weights: FloatArray) -> "Column":
-        name, gaps = str(cells.name), bool(cells.isna().any())
+        name = str(cells.name)
         if sign or is_ordered(cells) or not is_text(cells):
             values = ordered_values(cells)
             known = ~np.isnan(values)
             middle = _median(values[known], weights[known])
             levels = tuple(map(label_key, cells.cat.categories.tolist())) if is_ordered(cells) else ()
             return cls(name, sign, levels, bool(levels), (middle,), not known.all())
-        shares = pd.Series(weights).groupby(label_keys(cells).to_numpy()).sum() / weights.sum()
+        keys = label_keys(cells)
+        shares = pd.Series(weights).groupby(keys.to_numpy()).sum() / weights.sum()
         if len(shares) > MOST_LEVELS:
             raise LimitError(
                 f"Column {name!r} holds {len(shares):,} different labels, and the limit is {MOST_LEVELS}. "
                 "Leave it out if it only names or dates the rows; otherwise group its labels."
             )
-        return cls(name, 0, tuple(shares.index), False, tuple(shares), gaps or shares.empty)
+        return cls(name, 0, tuple(shares.index), False, tuple(shares), bool(keys.isna().any()))
 
     @property
     def signs(self) -> list[int]:

@@ -39,7 +39,7 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
             raise InputError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
         try:
             target = y if isinstance(y, pd.Series) else pd.Series(column_or_1d(y, warn=True))
-            if classify and target.dtype.kind == "f":
+            if classify and target.dtype.kind == "f" and (target % 1 != 0).any():
                 check_classification_targets(target.dropna())
         except ValueError as error:
             raise InputError(str(error)) from error

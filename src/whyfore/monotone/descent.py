@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from whyfore.common.arrays import FloatArray, fast_kernel
+from whyfore.common.arrays import FloatArray, fast_kernel, inner_kernel
 from whyfore.monotone.objective import Problem, Singles, add_penalty, misfit
 
 _MEMORY = 8
@@ -11,7 +11,7 @@ _PATIENCE = 3
 _TOLERANCE = 1e-4
 
 
-@fast_kernel
+@inner_kernel
 def _dot(a: FloatArray, b: FloatArray) -> float:
     total = 0.0
     for i in range(len(a)):
@@ -19,7 +19,7 @@ def _dot(a: FloatArray, b: FloatArray) -> float:
     return total
 
 
-@fast_kernel
+@inner_kernel
 def _add(target: FloatArray, factor: float, source: FloatArray) -> None:
     for i in range(len(target)):
         target[i] += factor * source[i]

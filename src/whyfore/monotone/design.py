@@ -12,31 +12,40 @@ from whyfore.monotone.ramps import quantile_knots
 
 _BLOCK, _LANES = 512, 32
 _MOST_RANK_SHARE = 0.75
+TRIALS_A_SITE, _FEW_SITES = 5, 20
 
 
 class Rows(NamedTuple):
-    """Distinct rows, sorted, with weights of mean 1. Rows with equal inputs share a `site`."""
+    """Distinct rows, sorted. Rows with equal inputs share a `site`."""
 
     inputs: FloatArray
     target: FloatArray
-    weights: FloatArray
+    weights: FloatArray  # they add up to the sum of the counts
+    counts: IntArray  # how many independent observations each stands for
     site: IntArray
 
     def take(self, chosen: IntArray) -> "Rows":
-        return Rows(self.inputs[chosen], self.target[chosen], self.weights[chosen], self.site[chosen])
+        return Rows(*(part[chosen] for part in self))  # type: ignore[arg-type]
 
 
 def distinct_rows(inputs: FloatArray, target: FloatArray, weights: FloatArray) -> Rows:
-    """Merge repeats, so that the fit depends neither on the rows' order nor on how a weight is expressed."""
-    kept = np.flatnonzero(weights > 0)
-    order = kept[np.lexsort((target[kept], *inputs[kept].T))]
-    inputs, target = inputs[order], target[order]
+    """Merge repeats, so that the fit does not depend on the rows' order, and a copied row is no new evidence.
+
+    The exception is a table of trials repeated at set inputs (doses, ratings), where every repeat counts.
+    """
+    order = np.lexsort((target, *inputs.T))
+    inputs, target, weights = inputs[order], target[order], weights[order]
     new_site = np.r_[True, (inputs[1:] != inputs[:-1]).any(axis=1)]
     first = np.flatnonzero(new_site | np.r_[True, target[1:] != target[:-1]])
-    merged = np.add.reduceat(weights[order], first)
+    merged, sites = np.add.reduceat(weights, first), new_site.sum()
+    outcomes_vary = len(first) >= 1.5 * sites
+    tallies = outcomes_vary and len(first) == len(target) and (weights % 1 == 0).all() and merged.max() < 1e9
+    counts = merged.astype(np.int64) if tallies else np.diff(first, append=len(target))
+    if counts.sum() < TRIALS_A_SITE * sites or not (outcomes_vary or sites <= _FEW_SITES):
+        counts = np.ones_like(counts)
     # Rounding keeps the last bits of a sum from steering the search.
-    merged = (merged / merged.mean()).astype(np.float32).astype(float)
-    return Rows(np.asfortranarray(inputs[first]), target[first], merged, np.cumsum(new_site)[first] - 1)
+    merged = (merged / merged.mean() * counts.mean()).astype(np.float32).astype(float)
+    return Rows(np.asfortranarray(inputs[first]), target[first], merged, counts, np.cumsum(new_site)[first] - 1)
 
 
 def in_blocks(values: FloatArray) -> Singles:

@@ -27,7 +27,7 @@ class _Budget:
 
 
 def count_easy_parts(order: Order, steps: int) -> tuple[int, IntArray]:
-    """The product of the counts of the connected parts that yield to about `steps` steps, and the points of the rest."""
+    """The product of the counts of the connected parts that yield to about `steps` steps, and the other points."""
     if order.ranks.shape[1] <= 2:
         product = 1
         for ranks in np.split(order.ranks, np.flatnonzero(np.diff(order.cell)) + 1):

@@ -14,7 +14,8 @@ from whyfore.monotone.columns import Signs, as_table, whole_number
 from whyfore.monotone.density import KernelDensity
 from whyfore.monotone.points import signed_points
 
-STRENGTH, PAIRS, STEPS = 5000.0, 500, 200
+STRENGTH, PAIRS, STEPS = 5000.0, 4000, 200
+_ROUNDS, _WATCHED_A_ROUND = 5, 500
 _PAIR_STEP = 0.1
 
 
@@ -111,15 +112,28 @@ def fit_with_hint(
     if target.shape != inputs.shape[:1] or not (np.isfinite(target).all() and np.isfinite(inputs).all()):
         raise InputError("The inputs and the target must have the same number of rows, and no missing values.")
 
-    def objective(parameters: FloatArray) -> tuple[float, FloatArray]:
+    def objective(parameters: FloatArray, watched: Pairs) -> tuple[float, FloatArray]:
         outputs, pull = model(parameters, inputs)
         if np.shape(outputs) != target.shape:
             raise InputError(f"The model must give one output a row, not an array of {np.shape(outputs)}.")
         losses, slopes = _LOSSES[loss](np.asarray(outputs), target)
         value = (losses.sum() + decay * parameters @ parameters) / len(target)
         gradient = (np.asarray(pull(slopes)) + 2 * decay * parameters) / len(target)
-        hint, hint_gradient = hint_penalty(model, parameters, pairs) if strength else (0.0, 0.0)
-        return value + strength * hint, gradient + strength * hint_gradient
+        hint, hint_gradient = hint_penalty(model, parameters, watched)
+        share = strength * len(watched.low) / max(len(pairs.low), 1)
+        return value + share * hint, gradient + share * hint_gradient
 
-    options = {"maxiter": whole_number("steps", steps, 1, 10**6)}
-    return np.asarray(minimize(objective, start, jac=True, method="L-BFGS-B", options=options).x)
+    # Most pairs obey the hint and add nothing. So each round looks at them all once, and adds the nearest to breaking
+    # it to those that it works on.
+    rounds = _ROUNDS if strength and len(pairs.low) else 1
+    options = {"maxiter": -(-whole_number("steps", steps, 1, 10**6) // rounds)}
+    parameters, chosen = np.asarray(start, float), np.zeros(0, int)
+    for _ in range(rounds):
+        if rounds > 1:
+            margins = np.asarray(model(parameters, pairs.high)[0]) - model(parameters, pairs.low)[0]
+            worst = np.argsort(margins)[:_WATCHED_A_ROUND]
+            spread = np.linspace(0, len(margins) - 1, _WATCHED_A_ROUND).astype(int)
+            chosen = np.union1d(chosen, np.r_[worst, spread])
+        watched = Pairs(pairs.low[chosen], pairs.high[chosen])
+        parameters = minimize(objective, parameters, (watched,), jac=True, method="L-BFGS-B", options=options).x
+    return parameters

@@ -13,7 +13,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from whyfore.common.arrays import FloatArray, IntArray, fast_kernel
+from whyfore.common.arrays import FloatArray, IntArray, fast_kernel, inner_kernel
 
 Singles: TypeAlias = NDArray[np.float32]
 SQUARED, PINBALL, LOGISTIC = range(3)
@@ -40,7 +40,7 @@ class Problem(NamedTuple):
     rounding: float  # half the width of its rounded corner
 
 
-@fast_kernel
+@inner_kernel
 def _exp(x: np.float32) -> np.float32:
     """exp(x) within ±_REACH, to 3e-7. Unlike the C library's, it vectorises."""
     x = min(max(x, -_REACH), _REACH)
@@ -51,7 +51,7 @@ def _exp(x: np.float32) -> np.float32:
     return _F((_F(1) + r * (_F(1) + r * (_F(0.5) + r * series))) * two_to_power)
 
 
-@fast_kernel
+@inner_kernel
 def _log(x: np.float32) -> np.float32:
     """ln x for a normal positive x, from its exponent bits and the series of atanh."""
     bits = _F(x).view(np.int32)
@@ -62,7 +62,40 @@ def _log(x: np.float32) -> np.float32:
     return _F(_F(power) * _F(math.log(2)) + s * series)
 
 
-@fast_kernel
+@inner_kernel
+def _four(inputs: Singles, first: int) -> tuple[Singles, Singles, Singles, Singles]:
+    """Four inputs from `first` on. Past the end the last repeats, and meets a slope of zero."""
+    last = len(inputs) - 1
+    return inputs[first], inputs[min(first + 1, last)], inputs[min(first + 2, last)], inputs[min(first + 3, last)]
+
+
+@inner_kernel
+def _project(planes: Singles, inputs: Singles, heights: Singles) -> None:
+    """heights = planes @ inputs, four inputs at a time. At these sizes BLAS spends longer packing than multiplying."""
+    for p in range(len(planes)):
+        for r in range(inputs.shape[1]):
+            heights[p, r] = 0
+        for i in range(0, planes.shape[1], 4):
+            a, b, c, d = _four(inputs, i)
+            wa, wb, wc, wd = planes[p, i], planes[p, i + 1], planes[p, i + 2], planes[p, i + 3]
+            for r in range(len(a)):
+                heights[p, r] += wa * a[r] + wb * b[r] + wc * c[r] + wd * d[r]
+
+
+@inner_kernel
+def _project_back(pulls: Singles, inputs: Singles, sums: Singles) -> None:
+    """sums = pulls @ inputs.T."""
+    for p in range(len(pulls)):
+        for i in range(0, sums.shape[1], 4):
+            a, b, c, d = _four(inputs, i)
+            sa = sb = sc = sd = _F(0)
+            for r in range(len(a)):
+                pull = pulls[p, r]
+                sa, sb, sc, sd = sa + pull * a[r], sb + pull * b[r], sc + pull * c[r], sd + pull * d[r]
+            sums[p, i], sums[p, i + 1], sums[p, i + 2], sums[p, i + 3] = sa, sb, sc, sd
+
+
+@inner_kernel
 def _soft_min_max(heights: Singles, groups: int, shares: Singles, work: Singles, value: Singles) -> None:
     """value = −ln Σ_k 1 / Σ_j exp(heights_kj), and shares = its derivative by each height."""
     planes, rows = len(heights) // groups, len(value)
@@ -94,7 +127,7 @@ def _soft_min_max(heights: Singles, groups: int, shares: Singles, work: Singles,
                 shares[p, r] *= work[k, r] * work[k, r] * total[r]
 
 
-@fast_kernel
+@inner_kernel
 def _add_loss(
     problem: Problem, boundary: int, offset: np.float32, target: Singles, weight: Singles, score: Singles, pull: Singles
 ) -> tuple[np.float32, np.float32]:
@@ -128,8 +161,8 @@ def misfit(theta: FloatArray, problem: Problem, weights: Singles, gradient: Floa
     blocks, width, rows = len(problem.inputs), problem.width, problem.inputs.shape[2]
     units, ramps = problem.groups * problem.planes, len(problem.ramp_column)
     first_ramp, first_offset = units * width, units * width + ramps
-    tau = _F(math.exp(theta[-1]))
-    planes, planes_gradient = np.empty((units, width), _F), np.empty((units, width), _F)
+    tau, padded = _F(math.exp(theta[-1])), (width + 3) // 4 * 4
+    planes, planes_gradient = np.zeros((units, padded), _F), np.empty((units, padded), _F)
     heights, shares = np.empty((units, rows), _F), np.empty((units, rows), _F)
     work, value, pull = np.empty((problem.groups + 2, rows), _F), np.empty(rows, _F), np.empty(rows, _F)
     for p in range(units):
@@ -143,7 +176,7 @@ def misfit(theta: FloatArray, problem: Problem, weights: Singles, gradient: Floa
 
     for block in range(blocks):
         inputs, score = problem.inputs[block], scores[block]
-        np.dot(planes, inputs[:width], heights)
+        _project(planes, inputs, heights)
         _soft_min_max(heights, problem.groups, shares, work, value)
         for r in range(rows):
             score[r], pull[r] = tau * value[r] - _F(centre), 0
@@ -171,14 +204,14 @@ def misfit(theta: FloatArray, problem: Problem, weights: Singles, gradient: Floa
                 shares[p, r] *= pull[r]
                 slope += shares[p, r] * (value[r] - heights[p, r])
         gradient[-1] += tau * slope
-        np.dot(shares, inputs[:width].T, planes_gradient)
+        _project_back(shares, inputs, planes_gradient)
         for p in range(units):
             for i in range(width):
                 gradient[p * width + i] += planes_gradient[p, i]
     return total
 
 
-@fast_kernel
+@inner_kernel
 def _soften(square: float) -> tuple[float, float]:
     """ρ(s) = ε (√(1 + s/ε) − 1) and 2ρ'(s): s/2 near zero, then a root, so that a few columns may bend a lot."""
     root = math.sqrt(1 + square / _SOFTENING)

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
-from whyfore.common.arrays import BoolArray, FloatArray, IntArray, kernel
+from whyfore.common.arrays import BoolArray, FloatArray, IntArray, inner_kernel, kernel
 from whyfore.common.errors import LimitError
 from whyfore.monotone.bits import Words, has, lowest_bit, toggle, words_for
 from whyfore.monotone.columns import Signs
@@ -137,7 +137,7 @@ def _find_covers(above: Words, starts: IntArray, ends: Any) -> bool:
     return True
 
 
-@kernel
+@inner_kernel
 def _first_shared(a: Words, b: Words, start: int) -> int:
     for w in range(start >> 6, len(a)):
         if a[w] & b[w]:
@@ -146,19 +146,46 @@ def _first_shared(a: Words, b: Words, start: int) -> int:
 
 
 @kernel
-def _match(above: Words, successor: IntArray, in_antichain: BoolArray) -> None:
-    """Match as many points as possible to a point above, by rounds of depth-first searches for augmenting paths.
+def _layer(above: Words, successor: IntArray, predecessor: IntArray, layers: Words, unreached: Words) -> None:
+    """Search outwards from the points with no successor. Row k of `layers` gets those first reached in k + 1 steps."""
+    queue, depth, size, cleared = np.empty(len(above), np.int64), np.zeros(len(above), np.int64), 0, -1
+    for w in range(len(unreached)):
+        unreached[w] = -1
+    for point in range(len(above)):
+        if successor[point] < 0:
+            queue[size] = point
+            size += 1
+    for head in range(len(queue)):
+        if head == size:
+            return
+        point = queue[head]
+        if depth[point] > cleared:
+            cleared = depth[point]
+            for w in range(len(unreached)):
+                layers[cleared, w] = 0
+        reached = _first_shared(above[point], unreached, point)
+        while reached >= 0:
+            toggle(unreached, reached)
+            if predecessor[reached] >= 0:
+                toggle(layers[cleared], reached)
+                queue[size], depth[predecessor[reached]] = predecessor[reached], cleared + 1
+                size += 1
+            reached = _first_shared(above[point], unreached, reached)
 
-    In the last round none is found, and what the searches reached gives a largest antichain (Kőnig's theorem).
+
+@kernel
+def _match(above: Words, successor: IntArray, in_antichain: BoolArray) -> None:
+    """Match as many points as possible to a point above, along layered augmenting paths (Hopcroft and Karp).
+
+    In the last round there is none, and what the search reached gives a largest antichain (Kőnig's theorem).
     """
     count, words = above.shape
     predecessor, path, via = np.full(count, -1), np.empty(count + 1, np.int64), np.empty(count + 1, np.int64)
-    unmatched, unvisited = np.full(words, -1), np.full(words, -1)
+    unmatched, unreached, layers = np.full(words, -1), np.empty(words, np.int64), np.empty((count, words), np.int64)
     grew = True
     while grew:
         grew = False
-        for w in range(words):
-            unvisited[w] = -1
+        _layer(above, successor, predecessor, layers, unreached)
         for root in range(count):
             depth = 0 if successor[root] < 0 else -1
             path[0], via[0] = root, root
@@ -171,12 +198,12 @@ def _match(above: Words, successor: IntArray, in_antichain: BoolArray) -> None:
                     for step in range(depth + 1):
                         successor[path[step]], predecessor[via[step]] = via[step], path[step]
                     break
-                via[depth] = _first_shared(above[point], unvisited, via[depth])
+                via[depth] = _first_shared(above[point], layers[depth], via[depth])
                 if via[depth] < 0:
                     depth -= 1
                     continue
-                toggle(unvisited, via[depth])
+                toggle(layers[depth], via[depth])
                 depth += 1
                 path[depth] = via[depth] = predecessor[via[depth - 1]]
     for point in range(count):
-        in_antichain[point] = has(unvisited, point) and (successor[point] < 0 or not has(unvisited, successor[point]))
+        in_antichain[point] = has(unreached, point) and (successor[point] < 0 or not has(unreached, successor[point]))

@@ -1,16 +1,15 @@
 """Training an ensemble of monotonic networks, whose members double as the folds that choose its penalties."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import cycle, islice
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from whyfore.common.arrays import FloatArray, IntArray
 from whyfore.common.executors import run_jobs
 from whyfore.monotone.descent import descend
-from whyfore.monotone.design import Design, Rows, distinct_rows, in_blocks
+from whyfore.monotone.design import TRIALS_A_SITE, Design, Rows, distinct_rows, in_blocks
 from whyfore.monotone.model import Shape
 from whyfore.monotone.network import Network
 from whyfore.monotone.objective import LOGISTIC, PINBALL, SQUARED, Singles, misfit
@@ -33,7 +32,8 @@ class _Trial:
     strengths: FloatArray
     members: FloatArray  # (members, parameters)
     cost: float = np.inf  # minus the held-out log likelihood, up to a constant
-    residuals: FloatArray = field(default_factory=lambda: np.zeros(1))  # each row's, from the member that never saw it
+    rounding: float = 0.3  # of the pinball loss's corner; it follows the size of the residuals
+    shortfall: float = 0.0  # how far below its level the quantile lies on held-out rows
 
 
 class _Trainer:
@@ -46,11 +46,7 @@ class _Trainer:
     def improve(self, trial: _Trial, weights: Sequence[Singles], steps: int) -> _Trial:
         members = np.clip(trial.members, *self.bounds)
         diagonal = self.design.inverse_curvatures(self.rows.weights.sum(), self.problem.loss, trial.strengths)
-        problem = self.problem
-        if problem.loss == PINBALL and np.isfinite(trial.cost):
-            spread = np.abs(trial.residuals - np.median(trial.residuals))
-            typical = max(1.5 * float(np.median(spread)), 0.1 * float(spread.mean()), 1e-4)
-            problem = problem._replace(rounding=typical * len(self.rows.target) ** -0.2)
+        problem = self.problem._replace(rounding=trial.rounding)
 
         def work(m: int) -> None:
             descend(members[m], self.bounds, diagonal, problem, weights[m], trial.strengths, steps)
@@ -59,23 +55,32 @@ class _Trainer:
             for m in range(len(members)):
                 work(m)
         else:
-            with threadpool_limits(1):
-                run_jobs(work, range(len(members)), "Training networks")
+            run_jobs(work, range(len(members)), "Training networks")
         return replace(trial, members=members)
 
-    def judge(self, trial: _Trial, fold: IntArray, weights: Sequence[Singles]) -> _Trial:
+    def judge(self, trial: _Trial, unseen: Sequence[Singles]) -> _Trial:
         """Score each member on the rows of its own fold."""
-        problem, count = self.problem._replace(rounding=1e-6), len(fold)
-        gradient, scores = np.empty(self.design.size), np.empty_like(problem.target)
-        loss, residuals = 1e-12, self.rows.target.copy()
-        for m, member in enumerate(trial.members):
-            loss += misfit(member, problem, weights[m], gradient, scores)
-            residuals -= np.where(fold == m, scores.ravel()[:count] + member[-2], 0)
+        problem, scores = self.problem._replace(rounding=1e-6), np.empty_like(self.problem.target)
+        loss, gradient, residuals = 1e-12, np.empty(self.design.size), []
+        for member, weights in zip(trial.members, unseen, strict=True):
+            loss += misfit(member, problem, weights, gradient, scores)
+            if problem.loss == PINBALL:
+                residuals.append((problem.target - scores - member[-2])[weights > 0])
         if problem.loss == LOGISTIC:
-            cost = loss / np.sqrt(problem.offsets)  # the boundaries of one row are far from independent
-        else:
-            cost = count * np.log(loss) * (0.5 if problem.loss == SQUARED else 2 * problem.level * (1 - problem.level))
-        return replace(trial, cost=cost, residuals=residuals)
+            # The boundaries of one row are far from independent, so their sum overstates the evidence.
+            return replace(trial, cost=loss / np.sqrt(problem.offsets))
+        evidence = self.rows.weights.sum() * np.log(loss)
+        if problem.loss == SQUARED:
+            return replace(trial, cost=evidence / 2)
+        misses, mass = np.concatenate(residuals).astype(float), np.concatenate([w[w > 0] for w in unseen]).astype(float)
+        spread = np.abs(misses - np.median(misses))
+        typical = max(1.5 * float(np.median(spread)), 0.1 * float(spread.mean()), 1e-4)
+        return replace(
+            trial,
+            cost=2 * problem.level * (1 - problem.level) * evidence,
+            rounding=float(typical * mass.sum() ** -0.2),
+            shortfall=_quantile(misses, problem.level, mass),
+        )
 
     def shaken(self, members: FloatArray, noise: float, rng: np.random.Generator) -> FloatArray:
         """Planes that a strong penalty has made equal sit on a saddle, and must be parted before they can bend."""
@@ -88,10 +93,10 @@ class _Trainer:
 
     def search(self, first: _Trial, rng: np.random.Generator) -> _Trial:
         """Ease the two penalties in turn, from warm starts, for as long as the held-out rows gain."""
-        fold = _folds(self.rows, len(first.members), rng)
-        seen = [in_blocks(self.rows.weights * (fold != m)) for m in range(len(first.members))]
-        unseen = [in_blocks(self.rows.weights * (fold == m)) for m in range(len(first.members))]
-        best = current = self.judge(self.improve(first, seen, _SEARCH_STEPS), fold, unseen)
+        shares = _fold_shares(self.rows, len(first.members), rng)
+        seen = [in_blocks(self.rows.weights * (1 - share)) for share in shares]
+        unseen = [in_blocks(self.rows.weights * share) for share in shares]
+        best = current = self.judge(self.improve(first, seen, _SEARCH_STEPS), unseen)
         worth_easing = {0, 1}
         for which in islice(cycle((0, 1)), _MOST_TURNS):
             if which not in worth_easing:
@@ -99,7 +104,7 @@ class _Trainer:
             strengths = current.strengths / np.where(np.arange(2) == which, _EASING, 1)
             members = self.shaken(current.members, _LATER_NOISE, rng) if which == 0 else current.members
             trial = self.improve(replace(current, strengths=strengths, members=members), seen, _SEARCH_STEPS)
-            trial = self.judge(trial, fold, unseen)
+            trial = self.judge(trial, unseen)
             if trial.cost < best.cost - _GAIN:
                 best, current, worth_easing = trial, trial, {0, 1}
             elif which == 0 and trial.cost < best.cost + _TIE:
@@ -109,13 +114,19 @@ class _Trainer:
         return best
 
 
-def _folds(rows: Rows, count: int, rng: np.random.Generator) -> IntArray:
-    """Folds with like targets. Rows with equal inputs stay together, lest a repeat pass for a prediction."""
+def _fold_shares(rows: Rows, count: int, rng: np.random.Generator) -> FloatArray:
+    """The share of each row that each fold holds out, shape (count, rows).
+
+    Repeated trials are dealt out singly. Otherwise rows with equal inputs stay together, lest a copy pass for a
+    prediction, and the folds get like targets.
+    """
     _, first, site = np.unique(rows.site, return_index=True, return_inverse=True)
+    if rows.counts.sum() >= TRIALS_A_SITE * len(first):
+        return np.asarray(rng.multinomial(rows.counts, np.full(count, 1 / count)).T / rows.counts)
     fold = np.empty(len(first), np.int64)
     deals = rng.permuted(np.tile(np.arange(count), (-(-len(first) // count), 1)), axis=1)
     fold[np.lexsort((rng.random(len(first)), rows.target[first]))] = deals.ravel()[: len(first)]
-    return fold[site]
+    return np.equal.outer(np.arange(count), fold[site]).astype(float)
 
 
 def _quantile(values: FloatArray, level: float, weights: FloatArray) -> float:
@@ -169,7 +180,4 @@ def train(
     for tau in taus:
         whole.bounds = design.bounds(*tau)
         best = whole.improve(best, [in_blocks(rows.weights)] * shape.members, _FINAL_STEPS)
-    if loss == PINBALL:
-        # A quantile fitted to its own rows lies too near the middle; the held-out residuals say by how much.
-        centre += scale * _quantile(best.residuals, level, sample.rows.weights)
-    return design.network(best.members, shape.smooth, centre, scale)
+    return design.network(best.members, shape.smooth, centre + scale * best.shortfall, scale)
