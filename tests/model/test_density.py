@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 from statsmodels.tsa.statespace.sarimax import SARIMAX
 
 from tests.model.systems import dense_law, dense_log_likelihood, observed_cells, random_system
-from whyfore.graph.priors import normal, quantiles, with_doubt
+from whyfore.graph.priors import normal, with_doubt
 from whyfore.model.engine.problem import Problem
 from whyfore.model.equations import FIRST_VALUE_SD, Equation, Prior
 
@@ -55,7 +55,7 @@ def test_likelihood_matches_a_kalman_filter():
 def test_gradient_matches_finite_differences(steps, gaps):
     system = random_system(5, steps=steps, gaps=gaps, curved=True)
     first, *others = system.equations
-    from_words = Prior(0, 1, quantiles(with_doubt(normal(0.3, 0.1), 1)))
+    from_words = Prior.of(with_doubt(normal(0.3, 0.1), 1))
     weights = np.random.default_rng(0).uniform(0.5, 1.5, steps)
     first = replace(first, weights=weights, terms=(replace(first.terms[0], strength=from_words),))
     problem = Problem.build([first, *others], system.values)

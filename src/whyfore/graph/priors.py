@@ -5,6 +5,7 @@ is held as shares of belief at each of STRENGTHS.
 """
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.special import ndtr, stdtr
 
 from whyfore.common.arrays import FloatArray
@@ -12,7 +13,7 @@ from whyfore.graph.adjectives import LOG_SIZES, Adjectives
 from whyfore.graph.edge import Edge
 
 SPOKEN_TO_FITTED = 0.35  # κ; at 1, a loop of typical edges would have a gain near 1
-SCORES = np.linspace(-8, 8, 161)  # the standard normal scores at which a prior's quantiles are kept
+SCORES = np.linspace(-8, 8, 161)  # the scores at which a prior is tabulated
 _BOUNDS = 0.1 * np.sinh(np.linspace(-6, 6, 401))  # cells are finest near zero, and reach ±20
 STRENGTHS = (_BOUNDS[1:] + _BOUNDS[:-1]) / 2
 
@@ -22,7 +23,6 @@ _ANYTHING = np.diff(stdtr(4, _BOUNDS / 0.45))
 _NO_EFFECT = np.diff(ndtr(_BOUNDS / 0.04))
 _TAPER = 2.0  # strengths far past this fade out, or loops built on words alone would explode
 _LOOSE_WORDING = 0.1  # the chance that an adjective says nothing of the size
-_SCORE_SMOOTHING = 0.2
 _STEP = LOG_SIZES[1] - LOG_SIZES[0]
 _LOG_RATIOS = np.arange(1 - len(LOG_SIZES), len(LOG_SIZES)) * _STEP
 
@@ -48,20 +48,13 @@ def normal(mean: FloatArray | float, sd: FloatArray | float) -> FloatArray:
     return np.diff(ndtr((_BOUNDS - np.asarray(mean)[..., None]) / np.asarray(sd)[..., None]))
 
 
-def median(masses: FloatArray) -> float:
-    return float(np.interp(masses.sum() / 2, np.cumsum(masses), _BOUNDS[1:]))
+def quantile(masses: FloatArray, shares: ArrayLike) -> FloatArray:
+    """The strengths below which these shares of belief lie."""
+    return np.asarray(np.interp(np.asarray(shares) * masses.sum(), np.append(0, np.cumsum(masses)), _BOUNDS))
 
 
-def quantiles(masses: FloatArray) -> FloatArray:
-    """The strength at each of SCORES, smoothed so that a sampler meets no corner."""
-    masses = masses / masses.sum() + 1e-15 * _ANYTHING
-    below, above = np.cumsum(np.append(0, masses)), np.cumsum(np.append(0, masses[::-1]))
-    tails = ndtr(-np.abs(SCORES))  # each half is read from its own end, to keep the far tail's precision
-    table = np.where(SCORES < 0, np.interp(tails, below, _BOUNDS), np.interp(tails, above, _BOUNDS[::-1]))
-    kernel = np.exp(-0.5 * (np.arange(-6, 7) * (SCORES[1] - SCORES[0]) / _SCORE_SMOOTHING) ** 2)
-    return np.convolve(
-        np.concatenate([table[:1].repeat(6), table, table[-1:].repeat(6)]), kernel / kernel.sum(), "valid"
-    )
+def share_below(masses: FloatArray, strengths: FloatArray) -> FloatArray:
+    return np.asarray(np.interp(strengths, _BOUNDS, np.append(0, np.cumsum(masses))) / masses.sum())
 
 
 def _ratios(edge: Edge, adjectives: Adjectives) -> FloatArray:

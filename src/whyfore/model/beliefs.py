@@ -11,7 +11,7 @@ from whyfore.common.arrays import FloatArray
 from whyfore.common.errors import InputError
 from whyfore.graph.adjectives import Adjectives
 from whyfore.graph.edge import Edge
-from whyfore.graph.priors import SPOKEN_TO_FITTED, STRENGTHS, median, normal, quantiles, spoken, with_doubt
+from whyfore.graph.priors import SPOKEN_TO_FITTED, STRENGTHS, normal, quantile, spoken, with_doubt
 from whyfore.model.equations import Prior
 from whyfore.model.gauges import Gauge
 from whyfore.model.scales import settled
@@ -72,7 +72,7 @@ def claimed(edge: Edge, strength: float | None, adjectives: Adjectives, kappa: f
 
 def first_prior(edge: Edge, strength: float | None, adjectives: Adjectives) -> Prior:
     """The survey's prior: weak and Gaussian, so that the data's part can be told from it."""
-    middle = median(spoken(edge, adjectives)) if strength is None else strength
+    middle = float(quantile(spoken(edge, adjectives), 0.5)) if strength is None else strength
     return Prior(middle, 0 if edge.fixed else WEAK_SPREAD)
 
 
@@ -93,14 +93,14 @@ def estimate_kappa(edges: Sequence[Edge], data: Sequence[DataSay], adjectives: A
 def final_priors(edge: Edge, claims: Sequence[FloatArray], data: DataSay) -> list[Prior]:
     """One for each region. Each learns from the others' data and not from its own, which its fit will add."""
     if edge.strength is not None or len(claims) == 1 or not data.telling:
-        return [Prior(0, 1, quantiles(with_doubt(claim, edge.sources))) for claim in claims]
+        return [Prior.of(with_doubt(claim, edge.sources)) for claim in claims]
     inflation = 1 + data.precisions[:, None, None] * _DEVIATIONS**2
     logs = -0.5 * (
         data.precisions[:, None, None] * (data.means[:, None, None] - STRENGTHS) ** 2 / inflation + np.log(inflation)
     )
     others = logs.sum(axis=0) - logs + np.log(np.outer(_VARIETY_SHARES, with_doubt(claims[0], edge.sources)))
     shared = np.exp(others - others.max(axis=(1, 2), keepdims=True)).reshape(len(logs), -1)
-    return [Prior(0, 1, quantiles(masses)) for masses in shared @ _regional_spread()]
+    return [Prior.of(masses) for masses in shared @ _regional_spread()]
 
 
 @cache

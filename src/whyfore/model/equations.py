@@ -2,31 +2,56 @@
 
     x(t) = Σ_terms β Σ_l w_l source(t − l) + γ·features(t) + u(t),        φ(L) u(t) = σ ε(t)
 
-A series is a concept, or an indicator that reads one. Every parameter is a function of one standard normal.
+A series is a concept, or an indicator that reads one. Every parameter is a function of one score.
 """
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import ndtr
 
 from whyfore.common.arrays import FloatArray
-from whyfore.graph.priors import SCORES
+from whyfore.graph.priors import SCORES, quantile, share_below
 
 FIRST_VALUE_SD = 2.0  # the prior of an unknown value from before its series' equation starts
+STRETCH = 1.5
+_STEP = SCORES[1] - SCORES[0]
+_NARROWEST = 0.005
+_SMOOTHING = np.exp(-0.5 * (np.arange(-12, 13) * _STEP / 0.25) ** 2)
 
 
 class Prior(NamedTuple):
-    """The parameter is centre + spread·z with z ~ Normal(0, 1); with `quantiles`, their value at that score."""
+    """The parameter is centre + spread·z, for a standard normal score z.
+
+    With `logs`, z has that log density at SCORES, and the parameter is centre + spread·STRETCH·sinh(z / STRETCH), which
+    keeps heavy tails within the sampler's reach.
+    """
 
     centre: float
     spread: float
-    quantiles: FloatArray | None = None  # one for each of SCORES
+    logs: FloatArray | None = None
+
+    @classmethod
+    def of(cls, masses: FloatArray) -> "Prior":
+        """From a density of strengths, smoothed so that the sampler meets no corner."""
+        low, centre, high = quantile(masses, [0.25, 0.5, 0.75])
+        spread = max((high - low) / 1.349, _NARROWEST)
+        bounds = np.append(SCORES, SCORES[-1] + _STEP) - _STEP / 2
+        shares = np.diff(share_below(masses, centre + spread * STRETCH * np.sinh(bounds / STRETCH)))
+        smooth = np.convolve(shares, _SMOOTHING, "same") + 1e-7 * np.exp(-np.abs(SCORES))
+        return cls(float(centre), float(spread), np.log(smooth))
 
     def score_of(self, value: float) -> float:
-        """The z that gives about this value."""
-        score = value if self.quantiles is None else float(np.interp(value, self.quantiles, SCORES))
-        return (score - self.centre) / self.spread
+        distance = (value - self.centre) / self.spread
+        return distance if self.logs is None else float(STRETCH * np.arcsinh(distance / STRETCH))
+
+    def scores_from(self, normals: FloatArray) -> FloatArray:
+        """Draws of the score, from standard normal draws."""
+        if self.logs is None:
+            return normals
+        below = np.cumsum(np.exp(self.logs))
+        return np.interp(ndtr(normals) * below[-1], below, SCORES + _STEP / 2)
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,9 @@ from functools import partial
 import numpy as np
 
 from whyfore.common.arrays import FloatArray, IntArray
-from whyfore.model.convergence import CHAINS, DRAWS
 from whyfore.model.engine.parts import Part
 from whyfore.model.engine.peak import find_peak
-from whyfore.model.engine.sampling import Sample, diagnosed, sample
+from whyfore.model.engine.sampling import Sample, sample, sample_prior, sample_quickly
 
 
 @dataclass(frozen=True)
@@ -65,15 +64,14 @@ def draw_posterior(task: Task) -> list[Drawn]:
 def _scores(task: Task, rng: np.random.Generator) -> Sample:
     part = task.part
     if not part.has_rows or not len(part.whole.free):
-        return diagnosed(part, rng.standard_normal((CHAINS, DRAWS // CHAINS, len(part.whole.free))))
+        return sample_prior(part.whole, rng)
     peaks = [
         find_peak(partial(problem.evaluate, problem.density()), start)
         for problem, start in zip(part.problems, task.starts, strict=True)
     ]
-    if not task.quick:
-        return sample(part, peaks, rng)
-    unknown = np.full(len(part.whole.strengths), np.nan)
-    return Sample(np.hstack([peak.draw(DRAWS, rng) for peak in peaks]), unknown, unknown)
+    if task.quick:
+        return Sample.joined([sample_quickly(*pair, rng) for pair in zip(part.problems, peaks, strict=True)])
+    return sample(part, peaks, rng)
 
 
 def _compact(draws: FloatArray) -> FloatArray:

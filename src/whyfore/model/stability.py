@@ -23,7 +23,7 @@ def damped(nodes: Sequence[Node], pivots: Sequence[float]) -> tuple[list[Node], 
         growth = _growth({i: [e for e in nodes[i].effects if labels[e.source] == label] for i in members})
         if (growth > 1).any():
             shares[tuple(members)] = float(np.mean(growth > 1))
-            damping = np.where(growth > 1, _GROWTH_ALLOWED / growth, 1).astype(np.float32)
+            damping = np.where(growth > 1, _GROWTH_ALLOWED / growth.clip(1), 1).astype(np.float32)
             for i in members:
                 effects = (
                     replace(e, damping=damping, pivot=pivots[e.source]) if labels[e.source] == label else e

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtr
 
 from whyfore.common.arrays import FloatArray
 from whyfore.graph.edge import Edge
-from whyfore.graph.priors import SCORES, STRENGTHS, quantiles, with_doubt
+from whyfore.graph.priors import SCORES, STRENGTHS, quantile, with_doubt
 from whyfore.model.beliefs import DataSay, conflicts
 from whyfore.model.dynamics import Dynamics
 
@@ -55,7 +56,7 @@ def edge_facts(
     ):
         if id(claim) not in tables:
             masses = with_doubt(claim, edge.sources)
-            tables[id(claim)] = masses @ STRENGTHS, quantiles(masses)
+            tables[id(claim)] = masses @ STRENGTHS, quantile(masses, ndtr(SCORES))
         words_mean, table = tables[id(claim)]
         telling = DataSay(np.array([mean]), np.array([precision])).telling
         says = (mean, precision**-0.5) if telling else (np.nan, np.nan)

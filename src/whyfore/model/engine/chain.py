@@ -27,14 +27,20 @@ class Chain:
     batches: list[FloatArray] = field(default_factory=list)
 
     @classmethod
-    def warmed_up(cls, density: Density, peak: Peak, rng: np.random.Generator, budget: int) -> "Chain":
+    def warmed_up(
+        cls, density: Density, peak: Peak, rng: np.random.Generator, budget: int, briefly: bool = False
+    ) -> "Chain":
         """From a start of its own near the mode, with the curvature there as its first metric."""
-        chain = cls(density, nuts.Tree.at(peak.mode + (peak.draw(1, rng)[0] - peak.mode) / 2, peak.root), rng, budget)
-        for length, refit in _WARM_UP:
+        chain = cls(density, nuts.Tree.at((peak.mode + peak.draw(1, rng)[0]) / 2, peak.root), rng, budget)
+        for length, refit in _WARM_UP[:1] if briefly else _WARM_UP:
             draws, _ = chain._run(length, True, int(_WARM_UP_SHARE * budget))
             if refit:
                 chain.tree = nuts.Tree.at(chain.position, chain.tree.root @ _better_root(draws))
         return chain
+
+    @property
+    def made(self) -> int:
+        return sum(map(len, self.batches))
 
     @property
     def position(self) -> FloatArray:
@@ -49,6 +55,10 @@ class Chain:
         draws, divergences = self._run(count, False, self.budget)
         self.divergences += divergences
         self.batches.append(self.tree.centre + draws[:, 0] @ self.tree.root.T)
+
+    def wander(self) -> None:
+        """Make one move, and keep no draw of it."""
+        self._run(1, False, 1)
 
     def _run(self, count: int, adapt: bool, budget: int) -> tuple[FloatArray, int]:
         draws = np.zeros((count, 2, len(self.tree.centre)))

@@ -1,4 +1,4 @@
-"""From standard normal scores to the coefficients of the rows, and their gradient back again.
+"""From the scores to the coefficients of the rows, and their gradient back again.
 
 An equation's filter k holds the coefficients of u(t), ..., u(t − k) in a row of unit variance that looks back k steps.
 With partial autocorrelations tanh θ, Levinson's recursion on such rows is a hyperbolic rotation:
@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from whyfore.common.arrays import FloatArray, IntArray, inner_kernel
 from whyfore.graph.priors import SCORES
 from whyfore.model.engine.loops import add_scaled, clear, copy, dot
+from whyfore.model.equations import STRETCH
 
 _LOWEST_SCORE, _SCORE_STEP = float(SCORES[0]), float(SCORES[1] - SCORES[0])
 VALUE, GRADIENT = 0, 1
@@ -24,7 +25,7 @@ class Layout(NamedTuple):
     terms: Any
     parameters: Any
     free: IntArray  # the parameter that each score moves
-    quantiles: FloatArray  # (tables, scores)
+    logs: FloatArray  # (tables, scores)
     shapes: FloatArray  # (shapes, lags)
 
 
@@ -48,10 +49,11 @@ def decode(layout: Layout, now: Coefficients, scores: FloatArray) -> None:
     for i in range(len(scores)):
         place = layout.free[i]
         prior = layout.parameters[place]
-        value, slope = prior["centre"] + prior["spread"] * scores[i], 1.0
+        distance, slope = scores[i], 1.0
         if prior["table"] >= 0:
-            value, slope = _spline(layout.quantiles[prior["table"]], value)
-        values[place], now.slopes[place] = value, slope * prior["spread"]
+            distance, slope = STRETCH * math.sinh(distance / STRETCH), math.cosh(distance / STRETCH)
+        values[place] += prior["spread"] * distance
+        now.slopes[place] = prior["spread"] * slope
     for i in range(len(layout.terms)):
         term = layout.terms[i]
         delays = term["strength"] + 1
@@ -68,8 +70,8 @@ def decode(layout: Layout, now: Coefficients, scores: FloatArray) -> None:
 
 
 @inner_kernel
-def pull_back(layout: Layout, now: Coefficients, gradient: FloatArray) -> None:
-    """Add to `gradient`, over the scores, the gradients that `now` holds."""
+def pull_back(layout: Layout, now: Coefficients, scores: FloatArray, gradient: FloatArray) -> float:
+    """Set `gradient` to the gradients that `now` holds plus the prior's, and return the log prior."""
     values, pulls = now.parameters[VALUE], now.parameters[GRADIENT]
     for i in range(len(layout.equations)):
         _levinson_back(layout.equations[i], pulls, now.rotations, now.filters[VALUE, i], now.filters[GRADIENT, i])
@@ -83,13 +85,19 @@ def pull_back(layout: Layout, now: Coefficients, gradient: FloatArray) -> None:
             pulls[delays + k] = pull * values[term["strength"]]
         _softmax_back(values[delays:curve], pulls[delays:curve])
         _softmax_back(values[curve : curve + term["bends"]], pulls[curve : curve + term["bends"]])
-    for i in range(len(gradient)):
-        gradient[i] += pulls[layout.free[i]] * now.slopes[layout.free[i]]
+    log_prior = 0.0
+    for i in range(len(scores)):
+        place = layout.free[i]
+        table = layout.parameters[place]["table"]
+        height, slope = _spline(layout.logs[table], scores[i]) if table >= 0 else (-(scores[i] ** 2) / 2, -scores[i])
+        log_prior += height
+        gradient[i] = slope + pulls[place] * now.slopes[place]
+    return log_prior
 
 
 @inner_kernel
 def _spline(table: FloatArray, score: float) -> tuple[float, float]:
-    """A quadratic B-spline, which rises wherever its table does, and its slope. It runs on straight at both ends."""
+    """A quadratic B-spline and its slope. It runs on straight at both ends."""
     place = (score - _LOWEST_SCORE) / _SCORE_STEP
     inside = min(place, len(table) - 1.51) if place > 0.51 else 0.51
     i = int(inside + 0.5)

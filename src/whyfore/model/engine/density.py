@@ -8,7 +8,7 @@ import numpy as np
 from whyfore.common.arrays import FloatArray, fast_kernel, inner_kernel
 from whyfore.model.engine.coefficients import Coefficients, Layout, decode, pull_back, record
 from whyfore.model.engine.frontal import Front, score_determinant, solve
-from whyfore.model.engine.loops import clear, copy, dot
+from whyfore.model.engine.loops import clear, copy
 from whyfore.model.engine.rows import Rows, find_residuals, score_residuals
 
 
@@ -29,7 +29,7 @@ def log_density(density: Density, scores: FloatArray, gradient: FloatArray) -> f
     """
     layout, now, rows, front = density
     decode(layout, now, scores)
-    total = -dot(scores, scores) / 2
+    total = 0.0
     if len(front.unknowns):
         _clear_unknowns(front, rows.values)
         find_residuals(layout, now, rows, True)
@@ -42,10 +42,7 @@ def log_density(density: Density, scores: FloatArray, gradient: FloatArray) -> f
         score_determinant(front, now)
     find_residuals(layout, now, rows, False)
     total += score_residuals(layout, now, rows)
-    for i in range(len(scores)):
-        gradient[i] = -scores[i]
-    pull_back(layout, now, gradient)
-    return total
+    return total + pull_back(layout, now, scores, gradient)
 
 
 @fast_kernel

@@ -6,13 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from whyfore.common.arrays import FloatArray
+from whyfore.common.arrays import FloatArray, IntArray
 from whyfore.model.engine.problem import Problem, renumbered
 from whyfore.model.engine.unknowns import unknown_sources
 from whyfore.model.equations import System
 from whyfore.model.network import components
-
-_MOST_JOINED_BY_GAPS = 6
 
 
 @dataclass(frozen=True)
@@ -51,13 +49,23 @@ class Part:
         equations = iter(self.system.equations)
         return [Problem.build([next(equations) for _ in block], self.system.guesses) for block in self.blocks]
 
+    @cached_property
+    def gaps(self) -> list[tuple[IntArray, tuple[IntArray, IntArray]]]:
+        """For each of `problems`, the unknowns of `whole` that it takes as given, and where it holds them."""
+        (series, times), gaps = self.whole.cells, []
+        filled = np.isfinite(self.system.guesses[series, times])
+        for problem in self.problems:
+            here = np.flatnonzero(np.isin(series, problem.series) & filled)
+            gaps.append((here, (np.searchsorted(problem.series, series[here]), times[here])))
+        return gaps
+
 
 def split(system: System) -> list[Part]:
     """Equations without rows, whose posterior is their prior, are one part."""
     rowless = tuple(n for n, equation in enumerate(system.equations) if equation.stop == equation.start)
     with_rows = [n for n, equation in enumerate(system.equations) if equation.stop > equation.start]
     parts = [
-        _joined(system, numbers, system.guesses) if len(numbers) > _MOST_JOINED_BY_GAPS else (numbers,)
+        _joined(system, numbers, system.guesses) if len(numbers) > 1 else (numbers,)
         for numbers in _joined(system, with_rows, system.values)
     ]
     return [Part.of(system, blocks) for blocks in ([*parts, (rowless,)] if rowless else parts)]

@@ -155,8 +155,8 @@ class Problem:
                 feature, bent = feature + len(t.bends), bent + 1
         tables, parameters = [], []
         for prior in self.priors:
-            parameters.append((-1 if prior.quantiles is None else len(tables), prior.centre, prior.spread))
-            if prior.quantiles is not None:
-                tables.append(prior.quantiles)
+            parameters.append((-1 if prior.logs is None else len(tables), prior.centre, prior.spread))
+            if prior.logs is not None:
+                tables.append(prior.logs)
         records = np.array(equation_records, _EQUATION), np.array(term_records, _TERM), np.array(parameters, _PARAMETER)
         return Layout(*records, self.free, np.reshape(tables, (-1, len(SCORES))), shapes), np.concatenate(features)

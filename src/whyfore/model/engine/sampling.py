@@ -1,8 +1,9 @@
 """Sampling one part until its edges have converged, or its budget is spent."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
+from typing import TypeVar
 
 import numpy as np
 
@@ -21,17 +22,25 @@ from whyfore.model.equations import Equation, Prior
 _WORK_A_CHAIN = 100e6  # in the units of Problem.cost
 _FEWEST_GRADIENTS, _MOST_GRADIENTS = 5_000, 1_000_000
 _WORTH_A_THREAD = 20.0
-_DRAWS_BETWEEN_GAPS = 5
+_DRAWS_BETWEEN_GAPS = 10
+_QUICK_DRAWS, _QUICK_GRADIENTS, _COSTLIEST_QUICK_CHAIN = 125, 3_000, 60.0
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
 
 
 @dataclass(frozen=True)
 class Sample:
-    """DRAWS rows of scores, chain after chain, and the diagnostics of each term's strength (NaN where it is fixed)."""
+    """DRAWS rows of scores, chain after chain, and the diagnostics of each term's strength (NaN where there are none)."""
 
     scores: FloatArray
     ess: FloatArray
     rhat: FloatArray
     divergent: float = 0.0  # the share of transitions
+
+    @classmethod
+    def joined(cls, samples: Sequence["Sample"]) -> "Sample":
+        arrays = (np.hstack([getattr(one, name) for one in samples]) for name in ("scores", "ess", "rhat"))
+        return cls(*arrays, divergent=max(one.divergent for one in samples))
 
 
 @cache
@@ -48,64 +57,78 @@ def compile_kernels() -> None:
         advance()
 
 
+def sample_prior(problem: Problem, rng: np.random.Generator) -> Sample:
+    """Independent draws, for equations without rows."""
+    scores = rng.standard_normal((CHAINS, DRAWS // CHAINS, len(problem.free)))
+    for index, place in enumerate(problem.free):
+        scores[..., index] = problem.priors[place].scores_from(scores[..., index])
+    sampled = np.isin(problem.strengths, problem.free)
+    return Sample(scores.reshape(DRAWS, -1), np.where(sampled, DRAWS, np.nan), np.where(sampled, 1.0, np.nan))
+
+
+def sample_quickly(problem: Problem, peak: Peak, rng: np.random.Generator) -> Sample:
+    """A short chain from the mode where gradients are cheap, and otherwise the Gaussian there."""
+    unknown = np.full(len(problem.strengths), np.nan)
+    if problem.cost > _COSTLIEST_QUICK_CHAIN:
+        return Sample(peak.draw(DRAWS, rng), unknown, unknown)
+    chain = Chain.warmed_up(problem.density(), peak, rng, _QUICK_GRADIENTS, briefly=True)
+    chain.advance(_QUICK_DRAWS)
+    return Sample(rng.permutation(_thinned(chain.draws, DRAWS)), unknown, unknown)
+
+
 def sample(part: Part, peaks: Sequence[Peak], rng: np.random.Generator) -> Sample:
     """Chains are lengthened in rounds, and thinned evenly to the draws that are kept."""
-    generators = rng.spawn(CHAINS)
-    costly = sum(problem.cost for problem in part.problems) > _WORTH_A_THREAD
-
-    def each(work, items, label):  # type: ignore[no-untyped-def]
-        return run_jobs(work, items, label) if costly else list(map(work, items))
-
-    runs: list[list[Chain]] = each(partial(_warm_up, part, peaks), generators, "Warming up")
-    length, more = 0, DRAWS // CHAINS
-    while True:
-        each(partial(_advance, part, more), runs, "Sampling")
-        length += more
-        chains = [chain for run in runs for chain in run]
-        kept = np.array([np.hstack([_thinned(chain.draws) for chain in run]) for run in runs])
-        made = sum(len(batch) for chain in chains for batch in chain.batches)
-        result = diagnosed(part, kept, sum(chain.divergences for chain in chains) / made)
-        least = np.nanmin(result.ess, initial=np.inf)
-        if converged(result.ess, result.rhat) or any(chain.budget <= 0 for chain in chains):
-            return result
-        more = int(length * np.clip(1.3 * ENOUGH_DRAWS / least - 1, 0.4, 2))
-
-
-def diagnosed(part: Part, chains: FloatArray, divergent: float = 0.0) -> Sample:
-    """Both diagnostics use ranks, so the scores stand in for the strengths."""
-    strengths, free = part.whole.strengths, part.whole.free
-    sampled = np.isin(strengths, free)
-    ess, worst = np.full((2, len(strengths)), np.nan)
-    if sampled.any():
-        scores = chains[..., np.searchsorted(free, strengths[sampled])]
-        ess[sampled], worst[sampled] = effective_draws(scores), rhat(scores)
-    return Sample(chains.reshape(DRAWS, -1), ess, worst, divergent)
-
-
-def _warm_up(part: Part, peaks: Sequence[Peak], rng: np.random.Generator) -> list[Chain]:
     cost = sum(problem.cost for problem in part.problems)
-    budget = int(np.clip(_WORK_A_CHAIN / cost, _FEWEST_GRADIENTS, _MOST_GRADIENTS))
-    return [Chain.warmed_up(p.density(), peak, rng, budget) for p, peak in zip(part.problems, peaks, strict=True)]
+    budget = int(np.clip(_WORK_A_CHAIN / max(p.cost for p in part.problems), _FEWEST_GRADIENTS, _MOST_GRADIENTS))
+
+    def warm_up(rng: np.random.Generator) -> list[Chain]:
+        return [Chain.warmed_up(p.density(), peak, rng, budget) for p, peak in zip(part.problems, peaks, strict=True)]
+
+    def each_chain(work: Callable[[_Item], _Result], items: Sequence[_Item], label: str) -> list[_Result]:
+        return run_jobs(work, items, label) if cost > _WORTH_A_THREAD else list(map(work, items))
+
+    runs = each_chain(warm_up, rng.spawn(CHAINS), "Warming up")
+    wanted, samples = dict.fromkeys(range(len(part.problems)), DRAWS // CHAINS), {}
+    while wanted:
+        each_chain(partial(_advance, part, wanted), runs, "Sampling")
+        for block in list(wanted):
+            chains = [run[block] for run in runs]
+            samples[block] = found = _diagnosed(part.problems[block], chains)
+            if converged(found.ess, found.rhat) or any(chain.budget <= 0 for chain in chains):
+                del wanted[block]
+            else:
+                wanted[block] = int(chains[0].made * np.clip(1.3 * ENOUGH_DRAWS / np.nanmin(found.ess) - 1, 0.4, 2))
+    return Sample.joined(list(samples.values()))
 
 
-def _advance(part: Part, count: int, run: Sequence[Chain]) -> None:
+def _diagnosed(problem: Problem, chains: Sequence[Chain]) -> Sample:
+    """Both diagnostics use ranks, so the scores stand in for the strengths."""
+    kept = np.array([_thinned(chain.draws, DRAWS // CHAINS) for chain in chains])
+    sampled = np.isin(problem.strengths, problem.free)
+    ess, worst = np.full((2, len(sampled)), np.nan)
+    if sampled.any():
+        scores = kept[..., np.searchsorted(problem.free, problem.strengths[sampled])]
+        ess[sampled], worst[sampled] = effective_draws(scores), rhat(scores)
+    divergent = sum(chain.divergences for chain in chains) / sum(chain.made for chain in chains)
+    return Sample(kept.reshape(DRAWS, -1), ess, worst, divergent)
+
+
+def _advance(part: Part, wanted: dict[int, int], run: Sequence[Chain]) -> None:
+    """Add the `wanted` draws to each block's chain. Blocks that are done still move, so that the gaps stay exact."""
     if len(run) == 1:
-        run[0].advance(count)
+        run[0].advance(wanted[0])
         return
-    series, times = part.whole.cells
-    gaps = []
-    for problem in part.problems:
-        here = np.flatnonzero(np.isin(series, problem.series))
-        here = here[np.isfinite(part.system.guesses[series[here], times[here]])]
-        gaps.append((here, (np.searchsorted(problem.series, series[here]), times[here])))
-    whole = part.whole.density()
-    for _ in range(-(-count // _DRAWS_BETWEEN_GAPS)):
+    whole, rounds = part.whole.density(), DRAWS // CHAINS // _DRAWS_BETWEEN_GAPS
+    for _ in range(rounds):
         scores = np.concatenate([chain.position for chain in run])
         drawn = part.whole.complete(scores[None], run[0].rng, whole).unknowns[0]
-        for chain, (here, cells) in zip(run, gaps, strict=True):
-            chain.density.rows.values[cells] = drawn[here]
-            chain.advance(_DRAWS_BETWEEN_GAPS)
+        for block, (chain, (gaps, cells)) in enumerate(zip(run, part.gaps, strict=True)):
+            chain.density.rows.values[cells] = drawn[gaps]
+            if block in wanted:
+                chain.advance(-(-wanted[block] // rounds))
+            else:
+                chain.wander()
 
 
-def _thinned(draws: FloatArray) -> FloatArray:
-    return draws[np.linspace(0, len(draws) - 1, DRAWS // CHAINS).round().astype(int)]
+def _thinned(draws: FloatArray, count: int) -> FloatArray:
+    return draws[np.linspace(0, len(draws) - 1, count).round().astype(int)]
