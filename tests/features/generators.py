@@ -36,7 +36,7 @@ def blocks(seed, rows=700, noise=0.5):
 
 
 def shape_order(fit):
-    """The fit's feature for each shape, if exactly four are in 2% of rows and every weight is within 0.25; else None."""
+    """The fit's feature for each shape, if exactly four are in 2% of rows and every weight is within 0.25."""
     weights = fit.weights[fit.features["share"] >= 0.02]
     if len(weights) != 4:
         return None
@@ -67,7 +67,7 @@ class Hidden(NamedTuple):
 
 
 def drivers_and_blockers(seed, inhibits=True, rows=600, failure=0.1, escape=0.02):
-    """Three groups. In each a driver carries a cue and a target, and a blocker carries a marker and inhibits the target."""
+    """Three times over, a driver carries a cue and a target; a blocker carries a marker and stops the target."""
     rng = np.random.default_rng([seed, 3])
     escape = escape if inhibits else 1.0
     driver, blocker = rng.random((rows, 3)) < 0.5, rng.random((rows, 3)) < 0.4
@@ -81,3 +81,39 @@ def drivers_and_blockers(seed, inhibits=True, rows=600, failure=0.1, escape=0.02
     blocking = np.where(marker, 1, 0.4 * failure / (0.4 * failure + 0.6))
     ideal = np.hstack([cue, marker, driving * (1 - failure) * (1 - blocking * (1 - escape))]).repeat(4, axis=1)
     return Hidden(table, clean, ideal)
+
+
+def detections(seed, rows=400, missed=0.1, false=0.05):
+    """The bars as a binary table, with missed and false detections."""
+    rng = np.random.default_rng([seed, 4])
+    features = rng.random((rows, 4)) < 0.3
+    return rng.random((rows, 36)) < np.where(features @ SHAPES > 0, 1 - missed, false), features
+
+
+def web(seed, rows=900, failure=0.15, escape=0.1):
+    """Three drivers and two blockers act on four shared targets, so a target can have two of each.
+
+    Every category has a sign of its own. The five signs share twelve columns, with dense weights of either sign; each
+    target has three to five columns. Half of the rows hide one target.
+    """
+    rng = np.random.default_rng([seed, 5])
+    shares = np.array([0.35, 0.25, 0.4, 0.3, 0.2])
+    carries = np.hstack([np.eye(5), [[1, 1, 0, 0], [0, 1, 1, 0], [0, 0, 1, 1], [0] * 4, [0] * 4]])
+    inhibits = np.hstack([np.zeros((5, 5)), [[0] * 4, [0] * 4, [0] * 4, [1, 1, 1, 0], [0, 0, 1, 1]]])
+    owners = np.repeat(np.arange(5, 9), [3, 4, 5, 4])
+    weights = np.zeros((9, 12 + len(owners)))
+    weights[:5, :12] = rng.normal(0, 0.8, (5, 12))
+    weights[owners, 12 + np.arange(len(owners))] = rng.uniform(0.8, 1.5, len(owners)) * rng.choice([-1, 1], len(owners))
+
+    def chances(members):
+        return (1 - failure ** (members @ carries)) * escape ** (members @ inhibits)
+
+    features = rng.random((rows, 9)) < chances(rng.random((rows, 5)) < shares)
+    hidden = np.arange(9) == np.where(rng.random(rows) < 0.5, rng.integers(5, 9, rows), -1)[:, None]
+    clean = features @ weights
+    table = np.where(hidden @ (weights != 0), np.nan, clean + rng.normal(0, 0.35, clean.shape))
+
+    every = (np.arange(32)[:, None] >> np.arange(5)) & 1
+    fits = np.where(hidden[:, None], 1, np.where(features[:, None], chances(every), 1 - chances(every))).prod(axis=2)
+    posterior = fits * np.where(every, shares, 1 - shares).prod(axis=1)
+    return Hidden(table, clean, posterior @ chances(every) / posterior.sum(axis=1, keepdims=True) @ weights)

@@ -69,9 +69,10 @@ def _tell(result: Patterns, unit: str) -> None:
     for pattern in result.table.to_dict("records"):
         name = pattern["pattern"]
         signs = result.signs[result.signs["pattern"] == name].itertuples()
+        basis = f"found in {pattern['support']:.0%} of the draws" if pattern["support"] >= 0 else "found by counting"
         lines += [
             f"{name}  {pattern['description']}",
-            f"    In {pattern['share']:.0%} of {unit}; found in {pattern['support']:.0%} of the draws.",
+            f"    In {pattern['share']:.0%} of {unit}; {basis}.",
             "    Shows: " + ", ".join(f"{one.sign} {one.inside:.0%} ({one.outside:.0%} otherwise)" for one in signs),
             *(f"    {key.capitalize()}: {pattern[key]}" for key in ("where", "when") if pattern.get(key)),
             *(

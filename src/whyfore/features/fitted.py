@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from whyfore.common.arrays import FloatArray, Seed
-from whyfore.common.errors import InputError
+from whyfore.common.errors import InputError, unknown_name
 from whyfore.features import prediction, summary
 from whyfore.features.matching import Tracks
 from whyfore.features.models import Model, check_count, generator
@@ -16,6 +16,9 @@ from whyfore.features.sampler.chain import Draw
 from whyfore.features.sampler.likelihood import expected_cells
 from whyfore.features.sampler.newcomers import anneal
 from whyfore.features.table import Source, Table, as_frame
+
+if TYPE_CHECKING:
+    from altair import Chart
 
 _INTERVAL_DRAWS = 200
 
@@ -153,6 +156,18 @@ class FeatureFit:
             pd.DataFrame(present / np.where(matched, matched, np.nan), frame.index, self.presence.columns),
             self.table.completed(frame, values, guesses),
         )
+
+    def chart(self, kind: str = "features") -> "Chart":
+        """An Altair picture of the "features", the "categories" or the rows' "memberships"."""
+        from whyfore.features import charts
+
+        if kind == "features":
+            return charts.features_chart(self.features, self.effects)
+        if kind == "categories":
+            return charts.categories_chart(self.features, self.categories, self.links)
+        if kind == "memberships":
+            return charts.memberships_chart(self.presence, self.memberships, self.table.row_names)
+        raise unknown_name("chart", kind, ("features", "categories", "memberships"))
 
     @cached_property
     def _draws(self) -> list[Draw]:

@@ -26,7 +26,7 @@ _MOST_LISTED = 8
 
 def fit(
     table: Source,
-    model: str = "ibp",
+    model: str = "inhibition",
     *,
     labels: Iterable[Any] = (),
     log: Iterable[Any] = (),
@@ -76,7 +76,7 @@ def compare(
 ) -> pd.DataFrame:
     """Hide a share of the cells, fit each model to the rest, and rank the models by how well they predict them.
 
-    Gives each `model`'s mean `log_density` and `rmse` in standard units, how far it is `behind` the best in log density,
+    Gives each `model`'s mean `log_density` and `rmse` in standard units, how far that density is `behind` the best,
     and the standard `error` of that gap, which counts rows as independent. `settings` are those of `fit`.
     """
     names = list(dict.fromkeys(model_named(name).name for name in ([models] if isinstance(models, str) else models)))

@@ -14,7 +14,7 @@ FLAT, CLUSTERS, BUFFET = range(3)
 
 
 class Model(NamedTuple):
-    """A way to give rows their features. With `noisy`, a link may fail; with `inhibits`, it may switch a feature off."""
+    """How rows get their features. With `noisy`, a link may fail; with `inhibits`, it may switch a feature off."""
 
     name: str
     layout: int

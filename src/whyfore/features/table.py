@@ -65,11 +65,23 @@ class Table:
         gaps = (np.diff(np.unique(column[~np.isnan(column)])) for column in self.values.T)
         return np.array([gap.min() ** 2 / 12 if len(gap) else 0.0 for gap in gaps])
 
+    @property
+    def labels(self) -> pd.DataFrame:
+        """The columns that name the rows."""
+        return self.frame[[name for name, reason in self.left_out.items() if reason in ("label", "text")]]
+
+    @property
+    def row_names(self) -> list[str]:
+        """The wordiest label that tells all rows apart, or else the index."""
+        choices = [[str(cell) for cell in column] for _, column in self.labels.items() if column.is_unique]
+        return max(choices, key=lambda names: sum(map(len, names)), default=[str(name) for name in self.frame.index])
+
     def completed(self, frame: pd.DataFrame, values: FloatArray, guesses: FloatArray) -> pd.DataFrame:
         """A copy of `frame`, whose cells are `values`, with `guesses` where they are missing."""
         filled, decoded = frame.copy(), self.coding.decode(guesses)
         for place, name in enumerate(self.coding.names):
-            filled[name] = np.where(np.isnan(values[:, place]), decoded[:, place], _numbers(frame[name], "", True))
+            if (missing := np.isnan(values[:, place])).any():
+                filled[name] = np.where(missing, decoded[:, place], _numbers(frame[name], "", required=True))
         for name, reason in self.left_out.items():
             if reason == "constant" and name in frame.columns:
                 filled[name] = frame[name].fillna(self.frame[name].dropna().iloc[0])
@@ -138,16 +150,17 @@ def _named(names: Iterable[Any], frame: pd.DataFrame, where: str) -> set[Any]:
 
 
 def _numbers(column: pd.Series, where: str, required: bool) -> pd.Series:
-    """The column as numbers, or None if it is text. A few words among numbers are an error, never a reason to drop it."""
+    """The column as numbers, or None if it is text. A few words among numbers are an error, not a label."""
     if column.dtype.kind in "biuf":
         numbers = column.astype(np.float64)
     else:
         words = column.astype("string").str.strip().str.casefold().fillna("")
         blank = words.isin(_BLANKS)
         numbers = pd.to_numeric(words.mask(blank), errors="coerce").astype(np.float64)
-        numbers = numbers.fillna(words.map(_ANSWERS).astype(np.float64))
+        if numbers.dropna().isin((0, 1)).all():
+            numbers = numbers.fillna(words.map(_ANSWERS).astype(np.float64))
         unread = numbers.isna() & ~blank
-        if not required and unread.sum() > numbers.count():
+        if not required and unread.any() and unread.sum() >= numbers.count():
             return None
         _refuse(unread, column, where, "is not a number. Correct or empty the cell, or name the column as a label.")
     _refuse(np.isinf(numbers), column, where, "is not finite. Correct or empty the cell.")

@@ -4,12 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 from numpy.random import Generator
+from scipy.sparse.csgraph import connected_components
 
 from whyfore.common.arrays import BoolArray, FloatArray
+from whyfore.features.sampler.likelihood import expected_cells
 from whyfore.features.sampler.state import State
 
 _OF_EACH_KIND = 6
 _LEAST_COSINE = 0.35
+_LEAST_OVERLAP = 0.6  # above 1/2, subtracting the shorter weights from the longer shortens them
 
 
 def additions(state: State, features: BoolArray, rng: Generator) -> Iterator[BoolArray]:
@@ -28,6 +31,22 @@ def additions(state: State, features: BoolArray, rng: Generator) -> Iterator[Boo
         yield np.column_stack([features, _two_means(values)])
 
 
+def coincidences(state: State, features: BoolArray) -> Iterator[BoolArray]:
+    """Add a feature for the rows with yes in two binary columns, for the pairs that coincide most beyond the fit."""
+    values = state.cells.values[:, state.cells.reals :]
+    if values.shape[1] < 2:
+        return
+    means = state.design() @ state.weights[state.features, state.cells.reals :]
+    residuals = np.nan_to_num(values - expected_cells(means, 0))
+    residuals /= np.linalg.norm(residuals, axis=0).clip(min=1e-300)
+    correlations = np.triu(residuals.T @ residuals, 1)
+    for _ in range(2):
+        pair = np.unravel_index(correlations.argmax(), correlations.shape)
+        if correlations[pair] * len(values) ** 0.5 > 3:
+            yield np.column_stack([features, (values[:, pair] > 0).all(axis=1)])
+        correlations[pair] = 0
+
+
 def _two_means(values: FloatArray) -> BoolArray:
     """The smaller side of the split that leaves the least variance."""
     ordered, below = np.sort(values), np.arange(1, len(values))
@@ -37,11 +56,14 @@ def _two_means(values: FloatArray) -> BoolArray:
 
 
 def reductions(features: BoolArray, weights: FloatArray, rng: Generator) -> Iterator[BoolArray]:
-    """Shorten the weights of a knot of overlapping features, and of all features, by subtracting one from another."""
-    knots = _cosines(weights) > _LEAST_COSINE
-    knots = np.unique(np.vstack([knots @ knots, knots.sum(axis=0) > 1]), axis=0) if len(knots) else knots
-    for knot in rng.permutation(knots[knots.sum(axis=1) > 1])[:_OF_EACH_KIND]:
-        yield np.hstack([features[:, ~knot], _reduced(features[:, knot], weights[knot].copy())])
+    """Shorten weights by subtracting one from another: in each knot of overlapping features, then in pairs."""
+    overlaps = np.abs(weights @ weights.T)
+    shortens = np.triu(overlaps > _LEAST_OVERLAP * np.minimum.outer(overlaps.diagonal(), overlaps.diagonal()), 1)
+    _, knot_of = connected_components(shortens | (_cosines(weights) > _LEAST_COSINE), directed=False)
+    knots = [knot_of == knot for knot in np.unique(knot_of[shortens.any(axis=1)]) if (knot_of == knot).sum() > 2]
+    pairs = [np.isin(np.arange(len(weights)), pair) for pair in rng.permutation(np.argwhere(shortens))[:_OF_EACH_KIND]]
+    for knot in knots + pairs:
+        yield np.hstack([features[:, ~knot], _reduced(features[:, knot], weights[knot])])
 
 
 def _reduced(features: BoolArray, weights: FloatArray) -> BoolArray:

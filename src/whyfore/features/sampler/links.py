@@ -152,7 +152,7 @@ def _redraw_link(
 def _birth_or_death(
     layers: Layers, fit: Fit, roster: Roster, category: int, rate: float, rates: Rates, rng: Generator
 ) -> None:
-    """Propose one more, or one fewer, of the features that only this category carries; their number is Poisson(rate)."""
+    """Propose one more, or one fewer, of the features that only this category carries, a Poisson number."""
     own, k = 0, 0
     for slot in range(1, layers.extent[FEATURES]):
         if layers.carriers[slot] == 1 and layers.links[category, slot] == 1:

@@ -9,12 +9,15 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import log_ndtr
 
 from whyfore.common.arrays import FloatArray, IntArray
 from whyfore.features.sampler.chance import inner_step, step
 from whyfore.features.sampler.state import FEATURES, Flags
 
 LEVERAGE, SEEN, HEAT = range(3)
+_LOWEST, _HIGHEST, _KNOTS_A_UNIT = -40.0, 8.0, 256
+_LOG_CDF = log_ndtr(np.arange(_LOWEST, _HIGHEST + 1, 1 / _KNOTS_A_UNIT))
 
 
 class Row(NamedTuple):
@@ -108,6 +111,14 @@ def observe(row: Row, values: FloatArray, filled: FloatArray, noise: FloatArray)
 
 
 @inner_step
+def log_normal_cdf(x: float) -> float:
+    """Interpolated in a table, to within 2e-6 above -40. Calls to erfc would take most of a binary table's time."""
+    place = ((min(x, _HIGHEST) if x > _LOWEST else _LOWEST) - _LOWEST) * _KNOTS_A_UNIT
+    knot = int(place)
+    return float(_LOG_CDF[knot] + (place - knot) * (_LOG_CDF[knot + 1] - _LOG_CDF[knot]))
+
+
+@inner_step
 def score_after(row: Row, k: int, change: float, extra: float) -> float:
     """The tempered log likelihood, up to a constant, if z_k moved by `change` and z'Pz rose by `extra`."""
     variance = 1.0 + row.totals[LEVERAGE] + change * (2.0 * row.pull[k] + change * row.covariance[k, k]) + extra
@@ -117,14 +128,10 @@ def score_after(row: Row, k: int, change: float, extra: float) -> float:
         squares += row.precision[d] * gap * gap
     total = -0.5 * (row.totals[SEEN] * math.log(variance) + squares / variance)
     if row.reals < len(row.gap):
-        scale, product = 1.0 / math.sqrt(2.0 * variance), 1.0
+        scale = -1.0 / math.sqrt(variance)
         for d in range(row.reals, len(row.gap)):
-            if row.precision[d] != 0.0:
-                product *= 1e-100 + 0.5 * math.erfc(row.precision[d] * (row.gap[d] - change * row.mean[k, d]) * scale)
-                if product < 1e-200:
-                    total += math.log(product)
-                    product = 1.0
-        total += math.log(product)
+            sign = row.precision[d]
+            total += abs(sign) * log_normal_cdf(sign * scale * (row.gap[d] - change * row.mean[k, d]))
     return float(row.totals[HEAT] * total)
 
 

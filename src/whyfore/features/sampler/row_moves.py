@@ -32,7 +32,7 @@ def make_scratch(layers: Layers) -> Scratch:
 def redraw_own_features(
     row: Row, layers: Layers, order: IntArray, customers: int, rates: Rates, rng: Generator
 ) -> None:
-    """Update a row that is itself one of the buffet's customers: any row of the flat model, or one alone in a cluster."""
+    """Update a row that is itself a customer of the buffet: any row of the flat model, or one alone in a cluster."""
     current, own = score(row), 0
     count = shuffle_in_use(layers.carriers, layers.extent[FEATURES], order, rng)
     for place in range(count):
@@ -77,7 +77,8 @@ def choose_cluster(row: Row, layers: Layers, n: int, least: float, rates: Rates,
     chosen, best = own, -math.inf
     for category in range(layers.extent[CATEGORIES]):
         size = layers.sizes[category]
-        if category == fresh or category == own or size >= least or (size > 0 and uniform(rng) * least < size):
+        certain = size > least or category in (own, fresh)
+        if certain or (size > 0 and uniform(rng) * least < size):
             weight = rates.category_rate if category == fresh else max(float(size), least)
             move_to(row, layers.links[category])
             raced = score(row) + math.log(weight / -math.log(uniform(rng)))  # the Gumbel-max trick
@@ -105,7 +106,7 @@ def update_cluster_row(
 def update_buffet_row(
     row: Row, layers: Layers, scratch: Scratch, n: int, rows: int, rates: Rates, rng: Generator
 ) -> None:
-    """Join, leave and swap shared categories; open or close one of the row's own; then redraw features that may fail."""
+    """Join, leave and swap shared categories; open or close one of the row's own; then redraw what may fail."""
     order = scratch.order
     count = shuffle_in_use(layers.sizes, layers.extent[CATEGORIES], order, rng)
     own = 0

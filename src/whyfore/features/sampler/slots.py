@@ -26,7 +26,7 @@ def free_slot(counts: IntArray) -> int:
 
 @step
 def open_feature(layers: Layers, owner: int, inhibition: float, rng: Generator) -> int:
-    """A new feature that only the category `owner` carries, with inhibitors drawn from the prior. There must be room."""
+    """A new feature that only the category `owner` carries, with inhibitors from the prior. There must be room."""
     k = free_slot(layers.carriers)
     layers.carriers[k] = 1
     layers.extent[FEATURES] = max(layers.extent[FEATURES], k + 1)

@@ -10,7 +10,7 @@ from whyfore.features.models import CLUSTERS, FLAT, Model, Priors
 from whyfore.features.sampler.screening import screen
 from whyfore.features.sampler.state import Cells, Flags, State, make_cells, make_layers, most_categories
 from whyfore.features.sampler.sweep import redraw_cells, redraw_weights, sweep
-from whyfore.features.sampler.warmup import distinct_rows, features_of, oriented, search_basis
+from whyfore.features.sampler.warmup import distinct_rows, oriented, search_basis, simplified
 
 _MOST_SEARCHED_ROWS, _MOST_COMBINATIONS, _BLOCK = 2_000, 256, 8_192
 _FAILURE, _ESCAPE, _INHIBITION = 0.1, 0.05, 0.05
@@ -22,7 +22,9 @@ def start(model: Model, priors: Priors, cells: Cells, most_features: int, centre
     if len(cells.values) > _MOST_SEARCHED_ROWS:
         sample = rng.choice(len(cells.values), _MOST_SEARCHED_ROWS, replace=False)
         searched = make_cells(cells.values[sample], cells.reals, cells.rounding)
-    state = search_basis(searched, priors, most_features, model.layout != FLAT, rng)
+    state = search_basis(searched, priors, most_features, rng)
+    if model.layout != FLAT:
+        state = simplified(state, rng)
     if centred:
         state = oriented(state, rng)
     if searched is not cells:
@@ -32,7 +34,7 @@ def start(model: Model, priors: Priors, cells: Cells, most_features: int, centre
 
 def _spread(state: State, cells: Cells, rng: Generator) -> State:
     """Give every row of the whole table the nearest of the combinations that the sample shows."""
-    combinations = distinct_rows(features_of(state))[0][:_MOST_COMBINATIONS]
+    combinations = distinct_rows(state.feature_columns())[0][:_MOST_COMBINATIONS]
     nearest = _nearest(state, cells, np.nan_to_num(cells.values), combinations)
     spread = _recast(state, state.model, cells, combinations[nearest])
     spread.filled = np.nan_to_num(cells.values)
@@ -42,7 +44,7 @@ def _spread(state: State, cells: Cells, rng: Generator) -> State:
 
 
 def _layered(state: State, model: Model, rng: Generator) -> State:
-    features = features_of(state)
+    features = state.feature_columns()
     failure, escape = _FAILURE if model.noisy else 0.0, _ESCAPE if model.inhibits else 1.0
     if model.layout == CLUSTERS:
         combinations, cluster, _ = distinct_rows(features)
@@ -52,7 +54,7 @@ def _layered(state: State, model: Model, rng: Generator) -> State:
             cluster = np.where(cluster < room, cluster, _nearest(state, state.cells, state.filled, combinations))
         members, links = cluster[:, None] == np.arange(len(combinations)), combinations.astype(np.int8)
     else:
-        strengths = state.weights[state.features[1:]] ** 2 / state.noise
+        strengths = state.scaled_weights() ** 2
         known = state.cells.seen @ strengths.T >= strengths.sum(axis=1) / 2
         members, links = screen(features, known, failure, escape)
     carried = members.astype(np.float32) @ (links == 1) > 0

@@ -81,6 +81,14 @@ class State:
         """Z over the slots in use, shaped (rows, 1 + features)."""
         return self.layers.present.take(self.features, axis=1).astype(np.float64)
 
+    def feature_columns(self) -> BoolArray:
+        """Z without the baseline."""
+        return np.asarray(self.layers.present.take(self.features[1:], axis=1) != 0)
+
+    def scaled_weights(self) -> FloatArray:
+        """A without the baseline, in units of each column's noise."""
+        return np.asarray(self.weights[self.features[1:]] / np.sqrt(self.noise))
+
     def with_layers(self, layers: Layers) -> "State":
         """A copy with other features. Its weights are stale until they are drawn again."""
         return replace(

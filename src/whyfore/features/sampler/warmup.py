@@ -5,29 +5,27 @@ means changing many rows at once. The search makes such changes outright, lets a
 those that raise the joint probability. It is not MCMC, and no draw is kept from it.
 """
 
-import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import zip_longest
 
 import numpy as np
 from numpy.random import Generator
-from scipy.special import betaln, gammaln
 
 from whyfore.common.arrays import BoolArray, IntArray
 from whyfore.features.models import FLAT, Priors, model_named
-from whyfore.features.prior import harmonic
-from whyfore.features.sampler.edits import additions, drops, recombinations, reductions
-from whyfore.features.sampler.likelihood import log_densities
+from whyfore.features.sampler.edits import additions, coincidences, drops, recombinations, reductions
+from whyfore.features.sampler.merit import closeness, merit, promise
 from whyfore.features.sampler.state import Cells, Rates, State, make_layers
-from whyfore.features.sampler.sweep import redraw_weights, sweep, weight_posterior
+from whyfore.features.sampler.sweep import redraw_cells, redraw_weights, sweep
 
-_SETTLING_SWEEPS, _TRIAL_SWEEPS, _MOST_TRIALS, _PATIENCE, _TRIED_OF_EACH_KIND = 5, 8, 300, 2, 3
-_LEAST_GAIN = 8.0  # about what the log joint wanders by from one sweep to the next
+_SETTLING_SWEEPS, _TRIAL_SWEEPS, _MOST_TRIALS, _PATIENCE, _TRIED_OF_EACH_KIND = 5, 8, 200, 2, 3
+_LEAST_GAIN = 8.0  # about what the merit wanders by from one sweep to the next
+_LATENT_ROUNDS = 5
 _TIED_SHARES = (0.42, 0.58)
 
 
-def search_basis(cells: Cells, priors: Priors, most_features: int, correlated: bool, rng: Generator) -> State:
-    """A state of the flat model. With `correlated`, a basis is not marked down because its features go together."""
+def search_basis(cells: Cells, priors: Priors, most_features: int, rng: Generator) -> State:
+    """A state of the flat model, grown from no features."""
     rows, columns = cells.values.shape
     state = State(
         model_named("ibp"), priors, cells, make_layers(FLAT, most_features, np.zeros((rows, 0))),
@@ -39,13 +37,29 @@ def search_basis(cells: Cells, priors: Priors, most_features: int, correlated: b
     while trials < _MOST_TRIALS and failures < _PATIENCE:
         for _ in range(_SETTLING_SWEEPS if failures else 1):
             sweep(state, rng)
-        to_beat = _log_joint(state, features_of(state), correlated, observed=True) + _LEAST_GAIN
-        failures += 1
-        for features in _promising_edits(state, correlated, rng):
+        to_beat, failures = merit(state) + _LEAST_GAIN, failures + 1
+        for features in _promising_edits(state, rng):
             trial, trials = with_features(state, features, rng), trials + 1
-            if _overtakes(trial, to_beat, correlated, rng):
+            if _overtakes(trial, merit, to_beat, rng):
                 state, failures = trial, 0
                 break
+    return state
+
+
+def simplified(state: State, rng: Generator) -> State:
+    """The basis with the shortest weights that fits about as well.
+
+    Where one feature mostly comes with another, the flat model prefers "both" and "the other alone", which are more
+    nearly independent. A layered model explains the dependence itself, so it should start from the plain features.
+    """
+    for _ in range(len(state.features)):
+        to_beat = closeness(state) - 3 * _LEAST_GAIN
+        edits = reductions(state.feature_columns(), state.scaled_weights(), rng)
+        trials = (with_features(state, features, rng) for features in edits)
+        simpler = next((trial for trial in trials if _overtakes(trial, closeness, to_beat, rng)), None)
+        if simpler is None:
+            break
+        state = simpler
     return state
 
 
@@ -54,20 +68,19 @@ def oriented(state: State, rng: Generator) -> State:
 
     The rarer side is the feature. If neither is clearly rarer, it is the side with the higher values.
     """
-    features = features_of(state)
+    features = state.feature_columns()
     shares, lowers = features.mean(axis=0), state.weights[state.features[1:]].sum(axis=1) < 0
     return with_features(state, features ^ ((shares > _TIED_SHARES[1]) | ((shares > _TIED_SHARES[0]) & lowers)), rng)
-
-
-def features_of(state: State) -> BoolArray:
-    """Z without the baseline."""
-    return np.asarray(state.layers.present.take(state.features[1:], axis=1) != 0)
 
 
 def with_features(state: State, features: BoolArray, rng: Generator) -> State:
     """A flat state with these features, and weights to suit."""
     edited = state.with_layers(make_layers(FLAT, len(state.weights) - 1, _varying(features)))
     redraw_weights(edited, rng)
+    if state.cells.reals < len(state.noise):  # the values behind binary cells still suit the old features
+        for _ in range(_LATENT_ROUNDS):
+            redraw_cells(edited, rng)
+            redraw_weights(edited, rng)
     return edited
 
 
@@ -80,77 +93,31 @@ def distinct_rows(features: BoolArray) -> tuple[BoolArray, IntArray, IntArray]:
     return features[first[order]], np.argsort(order)[which], counts[order]
 
 
-def _overtakes(trial: State, to_beat: float, correlated: bool, rng: Generator) -> bool:
+def _overtakes(trial: State, measure: Callable[[State], float], to_beat: float, rng: Generator) -> bool:
     """Sweep an edited state for as long as it gains fast enough to pass `to_beat`."""
-    reached = _log_joint(trial, features_of(trial), correlated, observed=True)
+    reached = measure(trial)
     for left in range(_TRIAL_SWEEPS, 0, -1):
         sweep(trial, rng)
-        before, reached = reached, _log_joint(trial, features_of(trial), correlated, observed=True)
+        before, reached = reached, measure(trial)
         if reached > to_beat or to_beat - reached > (reached - before) * left / 2:
             break
     return reached > to_beat
 
 
 def _varying(features: BoolArray) -> BoolArray:
-    return np.asarray(features[:, features.any(axis=0) & ~features.all(axis=0)])
+    users = np.count_nonzero(features, axis=0)
+    return features.compress((users > 0) & (users < len(features)), axis=1)
 
 
-def _promising_edits(state: State, correlated: bool, rng: Generator) -> Iterator[BoolArray]:
+def _promising_edits(state: State, rng: Generator) -> Iterator[BoolArray]:
     """The best few edits of each kind as they stand, before any sweep; the best of every kind first."""
-    features = features_of(state)
-    weights = state.weights[state.features[1:]] / np.sqrt(state.noise)
+    features, weights = state.feature_columns(), state.scaled_weights()
     kinds = [drops(features, weights, rng), reductions(features, weights, rng), recombinations(features, weights)]
     if features.shape[1] < len(state.weights) - 1:
-        kinds.append(additions(state, features, rng))
-    ranked = []
+        kinds += [additions(state, features, rng), coincidences(state, features)]
+    squares, ranked = np.einsum("nd,nd->d", state.filled, state.filled), []
     for edits in kinds:
-        scored = [(_log_joint(state, edit, correlated, observed=False), edit) for edit in map(_varying, edits)]
+        scored = [(promise(state, edit, squares), edit) for edit in edits]
         ranked.append(sorted(scored, key=lambda pair: -pair[0])[:_TRIED_OF_EACH_KIND])
     for tier in zip_longest(*ranked):
         yield from (edit for _, edit in sorted(filter(None, tier), key=lambda pair: -pair[0]))
-
-
-def _log_joint(state: State, features: BoolArray, correlated: bool, observed: bool) -> float:
-    """log p(X, Z) with the weights integrated out, and the noise and the weights' spread near their best values.
-
-    With `observed`, only cells that were seen count, which compares states that have drawn the others differently.
-    """
-    cells, priors, spread = state.cells, state.priors, state.rates.spread
-    design = np.column_stack([np.ones(len(features)), features])
-    root, mean = weight_posterior(design, state.filled, spread)
-    means = design @ mean
-    residuals, counts = state.filled - means, np.full_like(cells.counts, len(design))
-    if observed:
-        residuals, counts = residuals * cells.seen, cells.counts
-    squares = np.einsum("nd,nd->d", residuals, residuals) + counts * cells.rounding + 2 * priors.noise_precision[1]
-    noise = squares / (counts + 2 * priors.noise_precision[0])
-    noise[cells.reals :] = 1
-    by_column = -0.5 * (counts * np.log(noise) + squares / noise)
-    if observed and cells.reals < len(noise):
-        binary = slice(cells.reals, None)
-        by_column[binary] = np.nansum(
-            log_densities(cells.values[:, binary], 0, means[:, binary], noise[binary]), axis=0
-        )
-
-    shape, rate = priors.weight_precision
-    sizes = float((mean**2 / noise).sum() + len(noise) * (root**2).sum())
-    spread = (sizes + 2 * rate) / (mean.size + 2 * shape)
-    weights = len(noise) * np.log(root.diagonal()).sum() - mean.size / 2 * math.log(spread)
-    return float(by_column.sum() + weights - (mean**2 / noise).sum() / (2 * spread) + _log_prior(features, correlated))
-
-
-def _log_prior(features: BoolArray, correlated: bool) -> float:
-    """The buffet's probability of the rows or, if `correlated`, the DP-IBP's with a cluster for each combination."""
-    clustering = 0.0
-    if correlated:
-        features, _, counts = distinct_rows(features)
-        rate = len(counts) / harmonic(int(counts.sum()))
-        clustering = len(counts) * math.log(rate) + gammaln(counts).sum() + gammaln(rate) - gammaln(rate + counts.sum())
-    rows, count = features.shape
-    users = features.sum(axis=0).clip(min=1)
-    return float(
-        clustering
-        + gammaln(count + 1)
-        - (count + 1) * math.log1p(harmonic(rows))
-        + betaln(users, rows - users + 1).sum()
-    )
