@@ -108,6 +108,21 @@ def test_quantiles_follow_a_widening_spread():
     assert_allclose(model.predict(grid), 4 * grid + (0.2 + grid) * norm.ppf([0.1, 0.5, 0.9]), atol=0.17)
 
 
+def test_a_wild_value_does_not_move_the_median():
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(300, 1))
+    truth = np.tanh(2 * x[:, 0])
+    y = np.r_[1e9, truth[1:] + rng.normal(0, 0.1, 299)]
+
+    assert np.std(MonotoneQuantileRegressor(1, 0.5).fit(x, y).predict(x) - truth) < 0.06
+
+
+def test_a_few_columns_are_found_among_many():
+    x = np.random.default_rng(0).normal(size=(260, 200))
+    y = 3 * x[:, 0] - 2 * x[:, 1]
+    assert MonotoneRegressor().fit(x[:60], y[:60]).score(x[60:], y[60:]) > 0.8
+
+
 def test_ordered_classes_recover_their_chances():
     rng = np.random.default_rng(3)
     x, names = rng.normal(size=(3000, 2)), np.array(["minimal", "stressed", "crisis"])

@@ -154,7 +154,8 @@ def fit(
         progress.note(f"{name!r} has next to no effect in the direction given. If that is a surprise, check its sign.")
     kind = f"classes {' < '.join(map(str, model.classes))}" if model.classes else "quantiles" if quantiles else "mean"
     progress.note(f"Fitted the {kind} of {model.target!r} to {len(rows):,} rows, and saved {out}.")
-    show(summary, as_json, "Effect: how far each column moves the prediction")
+    show(summary, as_json)
+    progress.note("Effect: how far a column moves the mean prediction, over its range in the table.")
     _draw(curves, plot)
 
 

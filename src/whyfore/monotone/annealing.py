@@ -65,11 +65,10 @@ def _held_by_all(chains: int, state: Words, flip: int, points: Any, start: int, 
 def _sweep(state: Words, centre: Words, neighbours: _Neighbours, chance: float, counter: int) -> None:
     """Redraw each label that its neighbours leave free; it differs from the centre's with `chance`."""
     lower_starts, lower, upper_starts, upper = neighbours
-    keep, invert = np.int64(0), np.int64(-1)
     for point in range(len(state)):
         # A 0 is free if all above it are 1, and a 1 if all below it are 0.
-        free = _held_by_all(~state[point], state, keep, upper, upper_starts[point], upper_starts[point + 1])
-        free |= _held_by_all(state[point], state, invert, lower, lower_starts[point], lower_starts[point + 1])
+        free = _held_by_all(~state[point], state, 0, upper, upper_starts[point], upper_starts[point + 1])
+        free |= _held_by_all(state[point], state, -1, lower, lower_starts[point], lower_starts[point + 1])
         drawn = centre[point] ^ _coins(free, chance, counter + 64 * point)
         state[point] = state[point] & ~free | drawn & free
 

@@ -37,7 +37,7 @@ class Audit:
 
     @property
     def passed(self) -> bool:
-        return self.examples.empty
+        return bool(self.examples.empty)
 
 
 def sweeps(

@@ -51,7 +51,7 @@ def _own_outputs(model: Model) -> Callable[[pd.DataFrame], pd.DataFrame]:
     def outputs(table: pd.DataFrame) -> pd.DataFrame:
         if model.classes:
             return _chances_of_reaching(model.probabilities(table), model.classes)
-        names = [f"quantile {level:g}" for level in model.levels] or [model.target]
+        names = [f"{model.target}, quantile {level:g}" for level in model.levels] or [model.target]
         return pd.DataFrame(model.scores(table), columns=names)
 
     return outputs

@@ -67,7 +67,7 @@ def descend(
     moves, changes, curvatures = np.empty((_MEMORY, size)), np.empty((_MEMORY, size)), np.empty(_MEMORY)
     scores = np.empty(weights.shape, np.float32)
     value = misfit(theta, problem, weights, gradient, scores) + add_penalty(theta, problem, strengths, gradient)
-    count = stalled = np.int64(0)
+    count = stalled = size * 0  # not a literal, for which numba would compile the recursion a second time
     for _ in range(steps):
         for i in range(size):
             held = (theta[i] <= bounds[0, i] and gradient[i] >= 0) or (theta[i] >= bounds[1, i] and gradient[i] <= 0)

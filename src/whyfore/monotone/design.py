@@ -141,7 +141,7 @@ class Design:
         lines = self.ramp_shape[self.first_line - self.first_ramp :, 1]
         curvatures[self.first_line : self.first_offset] = data * lines**2
         curvatures[-1] = 0.1 * data + TAU_SHARE * strengths[0]
-        return 1 / curvatures
+        return np.asarray(1 / curvatures)
 
     def network(self, members: FloatArray, smooth: bool, centre: float, scale: float) -> Network:
         """The mean of `members` (members, parameters), as centre + scale · score. Their ramps merge into one curve."""

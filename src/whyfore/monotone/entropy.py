@@ -105,7 +105,7 @@ def _enumerated_chances(samples: FloatArray) -> FloatArray:
         earlier, point = samples[:, :n], samples[:, n : n + 1]
         below, above = (earlier <= point).all(axis=2), (earlier >= point).all(axis=2)
         clashes = ((below | above) << np.arange(n)).sum(axis=1, keepdims=True)
-        is_new = ~(below & above).any(axis=1, keepdims=True)
+        is_new = ~np.any(below & above, axis=1, keepdims=True)
         is_antichain = np.hstack([is_antichain, is_antichain & (np.arange(2**n) & clashes == 0) & is_new])
         chances.append(is_antichain.mean())
     return np.array(chances)

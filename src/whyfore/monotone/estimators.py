@@ -38,7 +38,7 @@ class _MonotoneEstimator(TableEstimator):
         return {}
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Fit to X (rows, columns) and y (rows,). Only the ratios of the weights matter."""
+        """Fit to X (rows, columns) and y (rows,). The weights' scale does not matter, unless they tally trials."""
         table, task = self._table(X, fitting=True), self._task()
         target = self._target(y, len(table), "classify" in task)
         shape = Shape(self.smooth, self.groups, self.planes, self.ramps, self.members)

@@ -19,7 +19,7 @@ Singles: TypeAlias = NDArray[np.float32]
 SQUARED, PINBALL, LOGISTIC = range(3)
 RIDGE, BIAS_SHARE, TAU_SHARE = 0.3, 0.01, 0.2  # the lesser penalties, as shares of the main ones
 
-_SOFTENING = 0.2
+_KNEE, _FEW_COLUMNS = 0.2, 16
 _F = np.float32
 _REACH = _F(20.0)  # exp(±20) settles any soft maximum in single precision, and its cube neither overflows nor vanishes
 
@@ -189,7 +189,7 @@ def misfit(theta: FloatArray, problem: Problem, weights: Singles, gradient: Floa
         for c in range(problem.offsets):
             offset = _F(theta[first_offset + c])
             loss, slope = _add_loss(problem, c, offset, problem.target[block], weights[block], score, pull)
-            total += loss
+            total += float(loss)
             gradient[first_offset + c] += slope
 
         for k in range(ramps):
@@ -212,10 +212,10 @@ def misfit(theta: FloatArray, problem: Problem, weights: Singles, gradient: Floa
 
 
 @inner_kernel
-def _soften(square: float) -> tuple[float, float]:
-    """ρ(s) = ε (√(1 + s/ε) − 1) and 2ρ'(s): s/2 near zero, then a root, so that a few columns may bend a lot."""
-    root = math.sqrt(1 + square / _SOFTENING)
-    return _SOFTENING * (root - 1), 1 / root
+def _soften(square: float, knee: float) -> tuple[float, float]:
+    """ρ(s) = knee · (√(1 + s/knee) − 1) and 2ρ'(s): s/2 near zero, then a root, so that a few columns may do a lot."""
+    root = math.sqrt(1 + square / knee)
+    return knee * (root - 1), 1 / root
 
 
 @fast_kernel
@@ -224,10 +224,12 @@ def add_penalty(theta: FloatArray, problem: Problem, strengths: FloatArray, grad
 
         α ρ(Σ_planes (slope − mean slope)²) + β ρ(Σ_ramps ½ height² + (height − previous height)²)
 
-    and a light ridge on its straight part. So large strengths leave a linear model.
+    and a lighter one on its straight part. So large strengths leave a linear model.
     """
     width, units, column = problem.width, problem.groups * problem.planes, problem.ramp_column
-    first_ramp, ridge = units * width, RIDGE * min(strengths[0], strengths[1])
+    crowding = max(width / _FEW_COLUMNS, 1.0)  # the more columns, the fewer are likely to matter
+    first_ramp, ridge = units * width, RIDGE * crowding * min(strengths[0], strengths[1])
+    straight_knee = _KNEE / crowding**3
     total, k = 0.0, 0
     for i in range(width):
         mean = square = 0.0
@@ -236,26 +238,29 @@ def add_penalty(theta: FloatArray, problem: Problem, strengths: FloatArray, grad
         for p in range(units):
             square += (theta[p * width + i] - mean) ** 2
         alpha = strengths[0] * (1.0 if i < width - 1 else BIAS_SHARE)
-        cost, slope = _soften(square)
-        total += alpha * cost + 0.5 * ridge * mean * mean
+        cost, slope = _soften(square, _KNEE)
+        straight_cost, straight_slope = _soften(mean * mean, straight_knee)
+        total += alpha * cost + ridge * straight_cost
+        pull = ridge * straight_slope * mean / units
         for p in range(units):
-            gradient[p * width + i] += alpha * slope * (theta[p * width + i] - mean) + ridge * mean / units
+            gradient[p * width + i] += alpha * slope * (theta[p * width + i] - mean) + pull
 
         start, square = first_ramp + k, 0.0
         while k < len(column) and column[k] == i:
             j = first_ramp + k
             square += 0.5 * theta[j] ** 2 + ((theta[j] - theta[j - 1]) ** 2 if j > start else 0.0)
             k += 1
-        cost, slope = _soften(square)
+        cost, slope = _soften(square, _KNEE)
         total += strengths[1] * cost
         for j in range(start, first_ramp + k):
             step = strengths[1] * slope * (theta[j] - theta[j - 1]) if j > start else 0.0
             gradient[j] += 0.5 * strengths[1] * slope * theta[j] + step
             gradient[j - 1] -= step
     for line in range(k, len(column)):
-        pull = ridge * problem.ramp_shape[line, 1] ** 2 * theta[first_ramp + line]
-        total += 0.5 * pull * theta[first_ramp + line]
-        gradient[first_ramp + line] += pull
+        steepness = float(problem.ramp_shape[line, 1])
+        cost, slope = _soften((steepness * theta[first_ramp + line]) ** 2, straight_knee)
+        total += ridge * cost
+        gradient[first_ramp + line] += ridge * slope * steepness**2 * theta[first_ramp + line]
     # Without this, the network could sharpen its corners at no cost.
     gradient[-1] += TAU_SHARE * strengths[0] * theta[-1]
-    return total + 0.5 * TAU_SHARE * strengths[0] * theta[-1] ** 2
+    return float(total + 0.5 * TAU_SHARE * strengths[0] * theta[-1] ** 2)

@@ -18,7 +18,7 @@ def quantile_knots(values: FloatArray, intervals: int, weights: FloatArray | Non
     mass = np.minimum(mass, mass.sum() / intervals)
     middles = np.cumsum(mass) - mass / 2
     places = np.interp(np.linspace(middles[0], middles[-1], intervals + 1), middles, np.arange(len(distinct)))
-    return distinct[np.unique(np.rint(places).astype(int))]
+    return np.asarray(distinct[np.unique(np.rint(places).astype(int))])
 
 
 def ramp_basis(values: FloatArray, knots: FloatArray) -> FloatArray:

@@ -22,6 +22,7 @@ _SEARCH_STEPS, _FINAL_STEPS = 40, 120
 _FIRST_NOISE, _LATER_NOISE = 0.3, 0.15
 _FEWEST_FOLDS = 5
 _MOST_SEARCH_ROWS = 20_000  # a penalty is a prior, so the best one changes little with more rows
+_FARTHEST_TARGET = 1000.0  # in units of its spread; beyond, one row would use up single precision
 _CELLS_FOR_THREADS = 50_000
 _SMOOTH_TAU = (0.05, 2.7)
 _HARDENING_TAU = (0.2, 0.03, 0.003)  # straight to the hard form, planes that are nowhere active would never learn
@@ -136,13 +137,14 @@ def _quantile(values: FloatArray, level: float, weights: FloatArray) -> float:
 def _centre_and_scale(rows: Rows, loss: int, level: float) -> tuple[float, float]:
     if loss == LOGISTIC:
         return 0.0, 1.0
-    if np.ptp(rows.target) == 0:
+    if not (span := np.ptp(rows.target)):
         return rows.target[0], 0.0
-    if loss == PINBALL:
-        centre = _quantile(rows.target, level, rows.weights)
-        return centre, np.average(np.abs(rows.target - np.median(rows.target)), weights=rows.weights)
+    if loss == PINBALL:  # a wild value must not set the scale, since it does not move a quantile
+        low, middle, high, centre = (_quantile(rows.target, q, rows.weights) for q in (0.05, 0.5, 0.95, level))
+        tame = np.clip(rows.target, low, high) if low < high else rows.target
+        return centre, np.average(np.abs(tame - middle), weights=rows.weights)
     centre = np.average(rows.target, weights=rows.weights)
-    return centre, np.sqrt(np.average((rows.target - centre) ** 2, weights=rows.weights))
+    return centre, span * np.sqrt(np.average(((rows.target - centre) / span) ** 2, weights=rows.weights))
 
 
 def train(
@@ -161,7 +163,7 @@ def train(
     level = 0.5 if level is None else level
     rows = distinct_rows(inputs * np.where(signs < 0, -1, 1), target, weights)
     centre, scale = _centre_and_scale(rows, loss, level)
-    rows = rows._replace(target=(rows.target - centre) / (scale or 1))
+    rows = rows._replace(target=np.clip((rows.target - centre) / (scale or 1), -_FARTHEST_TARGET, _FARTHEST_TARGET))
     design = Design(rows, signs, shape.groups, shape.planes, shape.ramps, max(classes - 1, 1))
     taus = [_SMOOTH_TAU] if shape.smooth else [(tau, tau) for tau in _HARDENING_TAU]
     whole = sample = _Trainer(design, rows, loss, level, design.bounds(*taus[0]))
