@@ -10,6 +10,7 @@ import pandas as pd
 
 from whyfore.common.files import write_text
 from whyfore.common.tables import write_csv
+from whyfore.study.running import BRIEFING
 from whyfore.study.settings import BASELINE
 from whyfore.study.structure import Structure
 from whyfore.study.study import Study
@@ -124,6 +125,12 @@ def _notes(results: Results, path: Path) -> None:
         write_text(path, "\n\n".join(paragraphs) + "\n")
 
 
+def _briefing(results: Results, path: Path) -> None:
+    from whyfore.study.briefing import briefing
+
+    write_text(path, briefing(results))
+
+
 def csv_writer(make: Callable[[Results], pd.DataFrame | None], always: bool = False) -> Callable[[Results, Path], None]:
     """A writer for the table that `make` gives. A table without rows gets a file only if `always`."""
 
@@ -145,4 +152,5 @@ WRITERS: dict[str, Callable[[Results, Path], None]] = {
     "left_out.csv": csv_writer(lambda results: results.structure.graph.left_out_table()),
     "indicators.csv": csv_writer(_indicators),
     "notes.txt": _notes,
+    BRIEFING: _briefing,
 }

@@ -1,0 +1,60 @@
+"""The briefing's account of each edge."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from markupsafe import Markup
+
+from whyfore.graph.edge import Edge, Evidence
+from whyfore.graph.graph import Graph
+from whyfore.model.fitted import Fit
+from whyfore.present.charts import strength_svg
+from whyfore.present.drawing import fitted_rows
+from whyfore.present.summaries import EdgeWords, edge_words
+
+MOST_DRAWN = 80
+_SIDES = {1: "Says it raises", -1: "Says it lowers", 0: "Says it has no effect", None: "Gives no direction"}
+
+
+@dataclass(frozen=True)
+class Card:
+    """`sides` holds the edge's sentences by what they say, the side that the words settled on first."""
+
+    id: str
+    edge: Edge
+    row: Mapping[str, Any]
+    words: EdgeWords
+    chart: Markup
+    sides: Mapping[str, Sequence[Evidence]]
+
+
+def edge_cards(fit: Fit, targets: Sequence[str]) -> list[Card]:
+    """The edges into the `targets`, which are concepts, and then the rest; each group from the strongest down."""
+    rows = sorted(fitted_rows(fit).values(), key=lambda row: (row["effect"] not in targets, -abs(row["mean"])))
+    ends = [abs(row[name]) for row in rows for name in ("q05", "q95", "words_q05", "words_q95")]
+    reach, cards = max(1.0, float(np.quantile(ends or [0], 0.95))), []
+    for number, row in enumerate(rows, 1):
+        edge = fit.graph.edge(row["cause"], row["effect"])
+        cards.append(Card(f"link-{number}", edge, row, edge_words(fit, row), strength_svg(row, reach), _sides(edge)))
+    return cards
+
+
+def drawn_part(graph: Graph, targets: Sequence[str]) -> Graph:
+    """The whole graph if a page can hold it, or else the concepts nearest to the targets."""
+    if len(graph.concepts) <= MOST_DRAWN:
+        return graph
+    near = dict.fromkeys(target for target in targets if target in graph.concepts)
+    while len(near) < MOST_DRAWN:
+        causes = [edge.cause for edge in graph.edges if edge.effect in near and edge.cause not in near]
+        effects = [edge.effect for edge in graph.edges if edge.cause in near and edge.effect not in near]
+        near |= dict.fromkeys(causes or effects or graph.concepts)
+    return graph.subgraph(list(near)[:MOST_DRAWN])
+
+
+def _sides(edge: Edge) -> dict[str, list[Evidence]]:
+    sides: dict[int | None, dict[tuple[str, str], Evidence]] = {sign: {} for sign in (edge.polarity or 1, *_SIDES)}
+    for one in sorted(edge.evidence, key=lambda one: (one.statement.hedged, -one.weight, len(one.statement.sentence))):
+        sides[one.sign].setdefault((one.statement.document, one.statement.sentence), one)
+    return {_SIDES[sign]: list(found.values()) for sign, found in sides.items() if found}

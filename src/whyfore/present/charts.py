@@ -1,0 +1,108 @@
+"""Small SVG charts. They take their look from chart.css, and cost a fraction of a millisecond each."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from markupsafe import Markup
+
+from whyfore.common.arrays import FloatArray
+from whyfore.present.axes import Axis, area, dots, line, time_ticks
+from whyfore.present.fans import Fan
+from whyfore.present.rendering import render
+
+_WIDTH, _HEIGHT, _LEFT, _RIGHT, _TOP, _BOTTOM = 300, 160, 40, 294, 6, 140
+_MOST_DOTS = 600
+
+
+def fan_svg(fan: Fan, cover: Sequence[float] = ()) -> Markup:
+    """A forecast after its record, or a difference around zero. The scale takes in `cover` too."""
+    bands, count, is_difference = fan.bands, len(fan.times), "p_increase" in fan.bands
+    levels = [] if not fan.chances else [level + side for level in fan.chances for side in (-0.4, 0.4)]
+    shown = [bands["q10"], bands["q90"], fan.middle, fan.past_values, cover, [0] * is_difference]
+    y = Axis.around(np.concatenate([*shown, levels * (fan.subject.kind == "ordinal")]), _BOTTOM, _TOP)
+    first = int(np.floor(fan.past_steps.min(initial=0)))
+    x = Axis(first - 0.5, count - 0.5, _LEFT, _RIGHT)
+    marks = [] if is_difference or not first else [("ahead", _rectangle(x(-0.5), _TOP, _RIGHT, _BOTTOM))]
+    marks += [("zero", f"M{_LEFT},{y(0)}H{_RIGHT}")] * (is_difference or fan.subject.kind == "unmeasured")
+    if not fan.chances:
+        steps = np.arange(count) if count > 1 else np.array([-0.3, 0.3])
+        xs, ys = x(steps), {name: np.resize(y(band), len(steps)) for name, band in bands.items()}
+        marks += [("outer", area(xs, ys["q10"], ys["q90"])), ("inner", area(xs, ys["q25"], ys["q75"]))]
+        marks += [("middle", line(xs, np.resize(y(fan.middle), len(steps))))]
+    past = x(fan.past_steps), y(fan.past_values)
+    if fan.subject.kind == "unmeasured":
+        marks += [("inferred", line(*past))]
+    elif len(fan.past_steps):
+        runs = np.split(np.arange(len(fan.past_steps)), np.flatnonzero(np.diff(fan.past_steps) > 1) + 1)
+        alone = [run[0] for run in runs if len(run) == 1]
+        marks += [("past", "".join(line(past[0][run], past[1][run]) for run in runs if len(run) > 1))]
+        marks += [("seen", dots(past[0][alone], past[1][alone]))]
+    return _chart(
+        f"{fan.subject.title}{f' in {fan.region}' if fan.region else ''}",
+        [(float(x(step)), label) for step, label in time_ticks(fan.times[0], first, count - 1)],
+        y.ticks(fan.subject.whole and not is_difference),
+        marks,
+        _cells(fan, x, y),
+        "effect" * is_difference,
+    )
+
+
+def curve_svg(label: str, curve: pd.DataFrame, causes: FloatArray, effects: FloatArray) -> Markup:
+    """A response with its band (`cause`, `q05`, `q50`, `q95`) over the points behind it."""
+    every = len(causes) // _MOST_DOTS + 1
+    causes, effects = causes[::every], effects[::every]
+    x = Axis.around(np.append(curve.cause, causes), _LEFT, _RIGHT)
+    y = Axis.around(np.concatenate([curve.q05, curve.q95, effects]), _BOTTOM, _TOP)
+    xs = x(curve.cause)
+    marks = [
+        ("outer", area(xs, y(curve.q05), y(curve.q95))),
+        ("cloud", dots(x(causes), y(effects))),
+        ("middle", line(xs, y(curve.q50))),
+    ]
+    return _chart(label, x.ticks(), y.ticks(), marks)
+
+
+def strength_svg(row: Mapping[str, Any], reach: float) -> Markup:
+    """An edge's 90% ranges by the words, by the data and by both, on a scale from −`reach` to `reach`."""
+    x, margin = Axis(-reach, reach, 52, 232), 1.645 * row["data_sd"]
+    ranges = {
+        "Words": (row["words_q05"], row["words_mean"], row["words_q95"]),
+        "Data": (row["data_mean"] - margin, row["data_mean"], row["data_mean"] + margin),
+        "Result": (row["q05"], row["mean"], row["q95"]),
+    }
+    bars = {
+        name: x(np.clip(values, -reach, reach)).tolist() if np.isfinite(values).all() else None
+        for name, values in ranges.items()
+    }
+    return render("strength.svg", bars=bars, row=row)
+
+
+def _cells(fan: Fan, x: Axis, y: Axis) -> list[tuple[str, float]]:
+    """For an ordered scale, a cell for each level and step, as dark as it is likely."""
+    half = 0.4 if fan.subject.kind == "ordinal" else 0.05 * (y.high - y.low)
+    edges = x(np.arange(len(fan.times) + 1) - 0.5).tolist()
+    return [
+        (_rectangle(edges[step], top, edges[step + 1], bottom), round(chance, 2))
+        for level, chances in fan.chances.items()
+        for top, bottom in [y([level + half, level - half]).tolist()]
+        for step, chance in enumerate(chances.tolist())
+        if chance >= 0.01
+    ]
+
+
+def _rectangle(left: object, top: object, right: object, bottom: object) -> str:
+    return f"M{left},{top}H{right}V{bottom}H{left}Z"
+
+
+def _chart(
+    label: str,
+    x_ticks: Sequence[tuple[float, str]],
+    y_ticks: Sequence[tuple[float, str]],
+    marks: Sequence[tuple[str, str]],
+    cells: Sequence[tuple[str, float]] = (),
+    tone: str = "",
+) -> Markup:
+    frame = {"width": _WIDTH, "height": _HEIGHT, "left": _LEFT, "right": _RIGHT, "bottom": _BOTTOM}
+    return render("chart.svg", label=label, xs=x_ticks, ys=y_ticks, marks=marks, cells=cells, tone=tone, **frame)

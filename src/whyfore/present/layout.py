@@ -1,0 +1,117 @@
+"""Where a graph's concepts and edges go on a page, as plain data. The origin is at the top left, and units are pixels."""
+
+import threading
+import unicodedata
+from dataclasses import dataclass
+from functools import lru_cache
+from textwrap import wrap
+
+from whyfore.graph.graph import Graph
+
+Point = tuple[float, float]
+
+FONT_SIZE = 13
+LINE_HEIGHT = 15
+_LETTER = 7.6  # wide enough for the broadest of the usual sans-serif fonts
+_MARGIN = 12
+_PAGE = 900, 950
+_MANY_CONCEPTS = 25
+_MOST_ROUTED = 400  # past this many edges, ranks and curved routes take minutes
+_GRAPHVIZ = threading.Lock()  # its layouts share global state
+
+
+@dataclass(frozen=True)
+class Box:
+    """A concept: its centre, its size, and its name broken into lines."""
+
+    name: str
+    x: float
+    y: float
+    width: float
+    height: float
+    lines: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Route:
+    """An edge: a Bézier curve through `points`, also as an SVG `path`, then an arrowhead whose point is at `tip`."""
+
+    cause: str
+    effect: str
+    points: tuple[Point, ...]
+    path: str
+    tip: Point
+    middle: Point
+
+
+@dataclass(frozen=True)
+class GraphLayout:
+    """`boxes` and `routes` are in the order of the graph's concepts and edges. `dataclasses.asdict` gives JSON."""
+
+    width: float
+    height: float
+    boxes: tuple[Box, ...]
+    routes: tuple[Route, ...]
+
+
+def lay_out(graph: Graph) -> GraphLayout:
+    """Causes before their effects, left to right or top to bottom, whichever fills a page better."""
+    return _best(graph.concepts, tuple((edge.cause, edge.effect) for edge in graph.edges))
+
+
+@lru_cache(maxsize=32)
+def _best(concepts: tuple[str, ...], pairs: tuple[tuple[str, str], ...]) -> GraphLayout:
+    def shrinking(layout: GraphLayout) -> float:
+        return max(1, layout.width / _PAGE[0], layout.height / _PAGE[1])
+
+    if not concepts:
+        return GraphLayout(2 * _MARGIN, 2 * _MARGIN, (), ())
+    across = _laid_out(concepts, pairs, "LR")
+    if shrinking(across) < 1.15 or len(pairs) > _MOST_ROUTED:
+        return across
+    return min(across, _laid_out(concepts, pairs, "TB"), key=shrinking)
+
+
+def _laid_out(concepts: tuple[str, ...], pairs: tuple[tuple[str, str], ...], direction: str) -> GraphLayout:
+    """Graphviz sees only numbers and sizes, so no name can be taken for its markup."""
+    import pygraphviz
+
+    places, crowded = {name: place for place, name in enumerate(concepts)}, len(concepts) > _MANY_CONCEPTS
+    lines = [tuple(wrap(name, 14 if crowded else 18, max_lines=4, placeholder="…")) or (name,) for name in concepts]
+    sizes = [(max(map(_width, own)) + 20, len(own) * LINE_HEIGHT + 16) for own in lines]
+    spacing = {"nodesep": 0.14 if crowded else 0.34, "ranksep": 0.4 if crowded else 0.55, "nslimit": 4, "mclimit": 1}
+    with _GRAPHVIZ:
+        drawn = pygraphviz.AGraph(directed=True, strict=False, rankdir=direction, overlap="scale", **spacing)
+        for place, (width, height) in enumerate(sizes):
+            drawn.add_node(place, label="", shape="box", fixedsize="true", width=width / 72, height=height / 72)
+        drawn.add_edges_from((places[cause], places[effect]) for cause, effect in pairs)
+        drawn.layout("dot" if len(pairs) <= _MOST_ROUTED else "sfdp")
+        left, bottom, right, top = map(float, drawn.graph_attr["bb"].split(","))
+        centres = [drawn.get_node(place).attr["pos"] for place in range(len(concepts))]
+        splines = [drawn.get_edge(places[cause], places[effect]).attr["pos"].split() for cause, effect in pairs]
+        drawn.close()
+
+    def point(text: str) -> Point:
+        x, y = map(float, text.split(",")[-2:])
+        return round(x - left + _MARGIN, 1), round(top - y + _MARGIN, 1)
+
+    boxes = (
+        Box(name, *point(centre), *size, own)
+        for name, centre, size, own in zip(concepts, centres, sizes, lines, strict=True)
+    )
+    routes = (_route(*pair, *map(point, spline)) for pair, spline in zip(pairs, splines, strict=True))
+    return GraphLayout(round(right - left + 2 * _MARGIN), round(top - bottom + 2 * _MARGIN), (*boxes,), (*routes,))
+
+
+def _route(cause: str, effect: str, tip: Point, *points: Point) -> Route:
+    first, *rest = (f"{x:g},{y:g}" for x, y in points)
+    pieces = len(points) // 3
+    around = points[pieces // 2 * 3 :][:4]
+    weights = (1 / 8, 3 / 8, 3 / 8, 1 / 8) if pieces % 2 else (1, 0, 0, 0)
+    x, y = (round(sum(w * at[axis] for w, at in zip(weights, around, strict=False)), 1) for axis in (0, 1))
+    return Route(cause, effect, points, f"M{first}C{' '.join(rest)}", tip, (x, y))
+
+
+def _width(text: str) -> float:
+    wide = sum(1.8 if unicodedata.east_asian_width(c) in "WF" else 1.25 if c.isupper() else 1 for c in text)
+    return round(wide * _LETTER)
