@@ -69,7 +69,9 @@ def run() -> Iterator[Row]:
         calamine = partial(pd.read_excel, book, engine="calamine")
         yield beside("Read a workbook", "25,000 rows", partial(read_indicators, book), "pandas.read_excel", calamine)
         unguarded = partial(table.to_csv, index=False)
-        yield beside("Write a formula-safe CSV", "25,000 rows", partial(csv_text, table), "to_csv, unguarded", unguarded)
+        yield beside(
+            "Write a formula-safe CSV", "25,000 rows", partial(csv_text, table), "to_csv, unguarded", unguarded
+        )
 
 
 if __name__ == "__main__":

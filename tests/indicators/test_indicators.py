@@ -110,9 +110,9 @@ def test_files_may_continue_a_series_but_not_contradict_it(read, cells):
     old = read("year,rain (mm)\n2019,1\n2020,2\n", "old.csv")
     joined = Indicators.combine([old, read("year,Rain\n2020,2\n2021,3\n")])
     assert cells(joined) == {"rain": {"2019": 1, "2020": 2, "2021": 3}}
-    with pytest.raises(WhyforeError, match="2 in old.csv and 5 in new.csv"):
+    with pytest.raises(WhyforeError, match=r"2 in old.csv and 5 in new.csv"):
         Indicators.combine([old, read("year,rain\n2020,5\n", "new.csv")])
-    with pytest.raises(WhyforeError, match="in mm in old.csv, but in cm"):
+    with pytest.raises(WhyforeError, match=r"in mm in old.csv, but in cm"):
         Indicators.combine([old, read("year,rain (cm)\n2021,5\n")])
 
 

@@ -98,7 +98,7 @@ def test_day_and_month_in_doubt_ask_and_the_answer_settles_it(read, cells):
         read(text)
     assert cells(read(text, date_format="day first")) == {"rain": {"2020-03-05": 1, "2020-03-06": 2}}
     assert cells(read(text, date_format="%m/%d/%Y")) == {"rain": {"2020-05": 1, "2020-06": 2}}
-    with pytest.raises(WhyforeError, match="line 2 and .* line 3|line 3 and .* line 2"):
+    with pytest.raises(WhyforeError, match=r"line 2 and .* line 3|line 3 and .* line 2"):
         read("date,rain\n13/01/2020,1\n01/14/2020,2\n")
 
 

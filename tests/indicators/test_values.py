@@ -56,7 +56,7 @@ def test_words_for_missing_values():
 
 @pytest.mark.parametrize("text", ["12k", "1.2M", "3 million", "1.2B", "10-20", "1,2,3", "12 5", "inf", "1e999", "0x10"])
 def test_what_would_be_misread_as_a_number_is_refused(text):
-    with pytest.raises(WhyforeError, match="row 2.*is not a number"):
+    with pytest.raises(WhyforeError, match=r"row 2.*is not a number"):
         values_of("1", text, "2")
 
 
@@ -76,7 +76,7 @@ def test_a_mark_in_doubt_follows_other_cells_then_the_separator_or_asks(read):
     assert read("year;a;b\n2019;1.234;0.5\n").values.tolist() == [1.234, 0.5]
     assert read("year;a\n2019;1,234\n").values.tolist() == [1.234]
     assert read('year,a\n2019,"1,234"\n').values.tolist() == [1234]
-    with pytest.raises(WhyforeError, match='line 2.*decimal = ","'):
+    with pytest.raises(WhyforeError, match=r'line 2.*decimal = ","'):
         read("year;a\n2019;1.234\n2020;987\n")
     assert read("year;a\n2019;1.234\n2020;987\n", decimal=",").values.tolist() == [1234, 987]
 
@@ -139,7 +139,7 @@ REPEATED = (
 
 
 def test_a_repeat_names_both_rows_and_needs_a_rule(read):
-    with pytest.raises(WhyforeError, match='12 on line 4 and 90 on line 5.*duplicates = "mean".*"source" = "a"'):
+    with pytest.raises(WhyforeError, match=r'12 on line 4 and 90 on line 5.*duplicates = "mean".*"source" = "a"'):
         read(REPEATED)
     assert read(REPEATED, duplicates="mean").values.tolist() == [10, 11, 51]
     assert read(REPEATED, duplicates="sum").values.tolist() == [10, 11, 102]

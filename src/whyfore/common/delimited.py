@@ -33,7 +33,7 @@ def read_delimited(data: bytes, where: str, name: str, separator: str | None, en
         separator, data = separator or stated[1].decode(), data[stated.end() :]
     sample = data[:_SAMPLE_BYTES].decode(errors="ignore")
     if "\0" in sample:
-        raise InputError(f"{where}: this is not a table. Save it as CSV, Excel or Parquet.")
+        raise InputError(f"{where}: this is not a table: it holds NUL characters. Save it as CSV, Excel or Parquet.")
     try:
         separator = separator or _separator(sample)
         regular = separator != " " and f'{separator} "' not in sample and len(data) > 4096

@@ -35,7 +35,7 @@ _FORMS = {  # the digits with "." as decimal mark, and with ","
     ".": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:[,' ]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d*)?"),
     ",": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:[.' ]\d{3})+)(?:,\d+)?"),
 }
-_PLAIN_SIGNS = str.maketrans("−–\u00a0\u202f\u2009’٫٬", "--   '.,")
+_PLAIN_SIGNS = str.maketrans("−–－\u00a0\u202f\u2009’٫٬．，％", "---   '.,.,%")
 _TRUTHS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
 # What a cell shows of the decimal mark.
 _SILENT, _POINT, _COMMA, _POINT_OR_THOUSANDS, _COMMA_OR_THOUSANDS = range(5)
@@ -91,6 +91,11 @@ def read_cell(text: str) -> Reading:
         (limit in ">≥") - (limit in "<≤"),
         found["currency"] or found["symbol"] or ("" if flagged else rest),
     )
+
+
+def is_abbreviated(text: str) -> bool:
+    """Whether a cell is a number such as 12k or 3 million, whose size is a guess."""
+    return re.fullmatch(rf"(?i)-?[\d.,]+ ?{_MAGNITUDE.pattern}", text) is not None
 
 
 def _is_unit(rest: str, text: str) -> bool:

@@ -1,5 +1,7 @@
 """Drawing up the receipt."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -30,7 +32,7 @@ _SATURDAY = 2  # 1 January 1970, day 0, was a Thursday
 def receipt_of(data: Indicators) -> Receipt:
     rows = [_series_row(one) for one in data.series()]
     series = pd.DataFrame(rows, columns=[*_SERIES, "start", "end"])
-    by_indicator: dict[str, list[tuple]] = {}  # type: ignore[type-arg]
+    by_indicator: dict[str, list[Any]] = {}
     for row in series.itertuples(index=False):
         by_indicator.setdefault(row.indicator, []).append(row)
     indicators = pd.DataFrame(
@@ -82,7 +84,7 @@ def _gaps(ordinals: IntArray, spans: IntArray, frequency: str) -> IntArray:
     return np.asarray(gaps)
 
 
-def _indicator_row(rows: list, about: About) -> tuple[object, ...]:  # type: ignore[type-arg]
+def _indicator_row(rows: list[Any], about: About) -> tuple[object, ...]:
     return (
         rows[0].indicator,
         about.description,
@@ -103,7 +105,8 @@ def _summary(data: Indicators, series: pd.DataFrame) -> str:
     places = f" in {counted(len(data.regions), 'region')}" * bool(data.regions)
     steps = listed([step for step in STEP_NAMES.values() if (series.frequency == step).any()], 5)
     first, last = series["first"][series.start.idxmin()], series["last"][series.end.idxmax()]
-    return f"Read {counted(count, 'value')} of {counted(len(data.names), 'indicator')}{places}, by {steps}, from {first} to {last}."
+    values = f"{counted(count, 'value')} of {counted(len(data.names), 'indicator')}"
+    return f"Read {values}{places}, by {steps}, from {first} to {last}."
 
 
 def _gap_sentences(series: pd.DataFrame) -> list[str]:

@@ -21,8 +21,9 @@ from whyfore.indicators.indicators import Indicators, Key, within
 from whyfore.indicators.labels import Labels
 from whyfore.indicators.observations import Ledger, Observations
 from whyfore.indicators.options import TableOptions, UnsettledError, setting
-from whyfore.indicators.periods import DAY, FIRST_YEAR, LAST_YEAR, WEEK
+from whyfore.indicators.periods import FIRST_YEAR, LAST_YEAR
 from whyfore.indicators.receipt import counted, listed
+from whyfore.indicators.stamps import DAY, WEEK
 
 _STEPS = list(STEP_NAMES.values())
 _SENTINELS = (-99, -99.9, -99.99, -999, -999.9, -999.99, -9999, -9999.9, -99999, -32768)
@@ -54,7 +55,10 @@ def assemble(found: Observations, ledger: Ledger, options: TableOptions, weeks52
     return Indicators(
         keys,
         np.append(starts, len(found.values)),
-        *(np.ascontiguousarray(array) for array in (found.ordinals, found.values, found.spans, found.censored)),
+        np.ascontiguousarray(found.ordinals),
+        np.ascontiguousarray(found.values),
+        np.ascontiguousarray(found.spans),
+        np.ascontiguousarray(found.censored),
         weeks52=weeks52 and any(key.frequency == "W" for key in keys),
         about={name: ledger.about[name] for name in indicators.names if name in ledger.about},
         notes=tuple(ledger.notes),
@@ -120,13 +124,14 @@ def _check_years(found: Observations, ledger: Ledger, options: TableOptions) -> 
 
 
 def _without_sentinels(found: Observations, names: list[str], ledger: Ledger) -> Observations:
-    """-999 and the like mean no value, where they lie far below all else."""
+    """-999 and the like mean no value, where all else is positive or far smaller."""
     values = found.values
     if not (values <= max(_SENTINELS)).any() or not (suspect := np.isin(values, _SENTINELS)).any():
         return found
     starts = np.flatnonzero(np.diff(found.indicators, prepend=-1))
-    lowest = np.fmin.reduceat(np.where(suspect, np.nan, values), starts)[found.indicators]
-    absent = suspect & ~(lowest < values / 2)
+    others = np.where(suspect, np.nan, values)
+    lowest, largest = np.fmin.reduceat(others, starts), np.fmax.reduceat(np.abs(others), starts)
+    absent = suspect & ~((lowest[found.indicators] < 0) & (largest[found.indicators] > -values / 2))
     if absent.any():
         codes = listed([f"{value:g}" for value in np.unique(values[absent])], 3)
         owners = listed([names[place] for place in np.unique(found.indicators[absent])], 3)
@@ -245,9 +250,8 @@ def _one_value_a_period(
     starts = np.flatnonzero(fresh)
     marks = np.sign(np.add.reduceat(found.censored.astype(np.int64), starts)).astype(np.int8)
     if later.any():
-        ledger.note(
-            f"Took the {options.duplicates} of the values in {counted(len(np.unique(slots[later])), 'period')} that had several."
-        )
+        periods = counted(len(np.unique(slots[later])), "period")
+        ledger.note(f"Took the {options.duplicates} of the values in {periods} that had several.")
     return replace(found.take(fresh), values=np.where(np.isnan(found.values[starts]), np.nan, values), censored=marks)
 
 

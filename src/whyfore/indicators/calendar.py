@@ -26,7 +26,7 @@ def first_days(ordinals: ArrayLike, frequency: str, weeks52: bool = False) -> In
         return ordinals
     if frequency != "W":
         return _converted(ordinals * MONTHS_IN[frequency], "M8[M]", "M8[D]")
-    return first_days(ordinals // 52, "Y") + ordinals % 52 * 7 if weeks52 else ordinals * 7 - _WEEK_SHIFT
+    return np.asarray(first_days(ordinals // 52, "Y") + ordinals % 52 * 7 if weeks52 else ordinals * 7 - _WEEK_SHIFT)
 
 
 def last_days(ordinals: ArrayLike, frequency: str, weeks52: bool = False) -> IntArray:
@@ -42,9 +42,9 @@ def ordinals_of_days(days: ArrayLike, frequency: str, weeks52: bool = False) -> 
     if frequency != "W":
         return _converted(days, "M8[D]", "M8[M]") // MONTHS_IN[frequency]
     if not weeks52:
-        return (days + _WEEK_SHIFT) // 7
+        return np.asarray((days + _WEEK_SHIFT) // 7)
     years = ordinals_of_days(days, "Y")
-    return years * 52 + np.minimum((days - first_days(years, "Y")) // 7, 51)
+    return np.asarray(years * 52 + np.minimum((days - first_days(years, "Y")) // 7, 51))
 
 
 def to_periods(ordinals: ArrayLike, frequency: str, weeks52: bool = False) -> pd.PeriodIndex:

@@ -1,15 +1,28 @@
 """The names that a user asked for, matched to those that a table has."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 
 from whyfore.common.errors import unknown_name
+from whyfore.indicators.options import TableOptions
 from whyfore.indicators.regions import identities
+
+_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b\u200e\u200f\ufeff]")
 
 
 def name_key(name: str) -> str:
-    """A name without its case and with single spaces."""
-    return " ".join(name.casefold().split())
+    """What spellings of one name share, whatever their case, spaces and closing full stop."""
+    key = tidy_name(name).casefold().removesuffix(".")
+    return key if key.isascii() else unicodedata.normalize("NFKC", key)
+
+
+def tidy_name(name: str) -> str:
+    """A name with single spaces, composed accents and nothing invisible."""
+    if not name.isprintable():
+        name = _INVISIBLE.sub("", name)
+    return " ".join(unicodedata.normalize("NFC", name).split())
 
 
 class Choice:
@@ -49,6 +62,16 @@ class Choice:
         for name in self.wanted or ():
             if name not in self._found:
                 raise unknown_name(self.kind, name, self._offered, where)
+
+
+@dataclass(frozen=True)
+class Request:
+    """What is wanted of all the tables of a file."""
+
+    options: TableOptions
+    indicators: Choice
+    regions: Choice
+    filters: dict[str, Choice]
 
 
 def _test(wanted: str) -> Callable[[str], object]:

@@ -11,9 +11,9 @@ from whyfore.indicators.choice import name_key
 from whyfore.indicators.indicators import Indicators
 from whyfore.indicators.observations import Ledger, Observations, Source, places
 from whyfore.indicators.options import TableOptions, setting
-from whyfore.indicators.periods import WEEK
 from whyfore.indicators.receipt import About
 from whyfore.indicators.regions import match_regions
+from whyfore.indicators.stamps import WEEK
 
 
 def combined(parts: Sequence[Indicators]) -> Indicators:

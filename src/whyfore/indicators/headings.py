@@ -97,8 +97,8 @@ def _stacked(rows: Sequence[Row], anchor: int) -> list[Heading]:
         return is_full(row) and all(map(_CODE.fullmatch, cells(row))) and 2 * sum(map(str.islower, signs)) < len(signs)
 
     rows = [row for row in rows if cells(row)] or rows
-    units = next((row for row in rows if vocabulary.words(label(row)) in (("unit",), ("units",))), None)
-    units = units or next(filter(is_units, rows), empty)
+    stated = [row for row in rows if vocabulary.words(label(row)) in (("unit",), ("units",))]
+    units: Row = (stated or [*filter(is_units, rows), empty])[0]
     rest = [row for row in rows if row is not units] or list(rows)
     regions = empty
     if len(rest) > 1:
@@ -209,7 +209,7 @@ def as_grid(headings: Sequence[Heading], rows_are_months: bool) -> list[Heading]
     else:
         kinds = {place: part_of_year(heading.name) for place, heading in enumerate(headings)}
         counts = Counter(kinds.values())
-        finest = next((kind for kind in "wMSqh" if counts[kind] >= (2 if kind in "qh" else 3)), None)
+        finest = next((kind for kind in "wMSqh" if counts[kind] >= 2), None)
         times = {place: headings[place].name for place, kind in kinds.items() if kind == finest and not rows_are_months}
         # T1, T2 or S1, S2 beside other measurements are likelier the names of sensors.
         if finest in ("q", "h", "w") and len(headings) - len(times) > len(times) + 3:

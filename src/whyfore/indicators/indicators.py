@@ -177,7 +177,7 @@ class Indicators:
         ]
         return f"<Indicators: {', '.join(counts)}>"
 
-    def by_row(self, of_series: Sequence[int]) -> IntArray:
+    def by_row(self, of_series: Sequence[int] | IntArray) -> IntArray:
         """Repeat a number for each series over its rows."""
         return np.repeat(np.asarray(of_series, dtype=np.int64), np.diff(self.starts))
 

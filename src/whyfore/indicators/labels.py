@@ -10,7 +10,7 @@ import pandas as pd
 
 from whyfore.common.arrays import IntArray
 from whyfore.indicators import vocabulary
-from whyfore.indicators.choice import name_key
+from whyfore.indicators.choice import name_key, tidy_name
 from whyfore.indicators.roles import Field, Roles
 
 _LONGEST_HANDY_NAME = 40
@@ -36,8 +36,11 @@ class Labels:
         keys = [name_key(name) for name in names]
         for key, name, count in zip(keys, names, counts.tolist(), strict=True):
             if count:
-                spellings[key][" ".join(name.split())] += count
-        chosen = {key: max(sorted(forms, reverse=True), key=forms.__getitem__) for key, forms in spellings.items()}
+                spellings[key][tidy_name(name)] += count
+        chosen = {
+            key: min(forms, key=lambda form: (-forms[form], len(form.encode()), form.swapcase()))
+            for key, forms in spellings.items()
+        }
         order = sorted(chosen, key=chosen.__getitem__)
         places = {key: place for place, key in enumerate(order)}
         moves = np.array([places.get(key, 0) for key in keys], np.int64)
@@ -121,7 +124,8 @@ def name_rows(roles: Roles, rows: IntArray, times: IntArray, with_units: bool) -
     if roles.indicator_code:
         indicator, description = _by_code(roles.indicator_code, indicator, rows), indicator
     unit = joined([_unit(one, rows) for one in roles.units if with_units], "/", count)
-    parting, used = [], []
+    parting: list[Labels] = []
+    used: list[Field] = []
     for one, kind in [*((one, labels_of(one, rows)) for one in roles.breakdowns), (None, unit)]:
         keys = [indicator.codes, region.codes, *(part.codes for part in parting)]
         if len(kind.names) > 1 and (kind := _where_it_varies(kind, groups(*keys), indicator)).names != [""]:

@@ -20,7 +20,9 @@ from whyfore.indicators.spellings import part_of_year, spell
 
 SECTION = "(section)"  # the heading of a column made from labels that stand on rows of their own
 _TOP_ROWS, _TOP_CELLS = 300, 6000
-_NO_TITLE = re.compile(r"(?i)\b(extracted|exported|generated|updated|downloaded|source|http)|^\W*(begin|end) header")
+_NO_TITLE = re.compile(
+    r"(?i)\b(extracted|exported|generated|updated|downloaded|source|http)|^\W*(begin|end) header|^```"
+)
 
 
 class NoTableError(UnsettledError):
@@ -150,7 +152,9 @@ def _down(sheet: Sheet, rows: list[Row], anchor: int, last_header: int, options:
     def is_data(row: Row) -> bool:
         timely = any(map(str.isdigit, row[anchor])) and not vocabulary.names_time(row[anchor])
         numbers = any(is_number(cell) for column, cell in enumerate(row) if column != anchor)
-        return (timely and (numbers or looks_like_period(row[anchor]))) or (numbers and not row[anchor] and named)
+        labelled = any(vocabulary.has(row[anchor], words) for words in (vocabulary.UNIT_WORDS, vocabulary.CODE_WORDS))
+        # Under the header, a row of numbers is data even if its time is mistyped, so that it is refused and not lost.
+        return (timely and (numbers or looks_like_period(row[anchor]))) or (numbers and named and not labelled)
 
     named = last_header >= 0 and (vocabulary.names_time(rows[last_header][anchor]) or bool(options.time_column))
     start = next((place for place in range(last_header + 1, len(rows)) if is_data(rows[place])), len(rows))
@@ -173,7 +177,7 @@ def _is_header_row(sheet: Sheet, rows: list[Row], place: int, start: int, named:
         return False
     # A label with nothing beside it is a title, unless it stands among other labelled rows.
     among = (
-        0 < place and named == start and all(rows[place - 1][:2]) and sheet.lines[place] - sheet.lines[place - 1] == 1
+        place > 0 and named == start and all(rows[place - 1][:2]) and sheet.lines[place] - sheet.lines[place - 1] == 1
     )
     lone_label = bool(row[0]) and not any(row[1:]) and not among
     aside = (
@@ -242,7 +246,7 @@ def _without_repeats(body: Sheet, header: Sequence[Row], anchor: int | None) -> 
     known = {tuple(map(name_key, row)) for row in header}
     for label in {row[column] for row in header} if body.columns[column].is_text else ():
         found = np.flatnonzero(body.columns[column].equals(label))
-        for place, row in zip(found, body.rows(found) if 0 < len(found) < 20_000 else (), strict=False):
+        for place, row in zip(found.tolist(), body.rows(found) if 0 < len(found) < 20_000 else (), strict=False):
             others = [cell for cell in row if cell and cell != label]
             another = sum(map(looks_like_period if anchor is None else is_word, others))
             if tuple(map(name_key, row)) in known:

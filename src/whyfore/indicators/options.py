@@ -11,7 +11,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from whyfore.common.cells import cell_text
 from whyfore.common.errors import InputError, unknown_name
-from whyfore.indicators.periods import DATE_ORDERS, parse_period
+from whyfore.indicators.periods import parse_period
+from whyfore.indicators.stamps import DATE_ORDERS
 
 
 def _text(value: object) -> object:
@@ -40,7 +41,7 @@ class TableOptions(BaseModel):
     indicators: _Texts | None = None
     regions: _Texts | None = None
     where: dict[str, _Texts] = {}
-    from_: _Text | None = Field(None, alias="from")
+    from_: _Text | None = Field(default=None, alias="from")
     until: _Text | None = None
     duplicates: Annotated[Literal["mean", "median", "sum", "min", "max"], _Word] | None = None
     frequency: Annotated[Literal["day", "week", "month", "quarter", "year"], _Word] | None = None

@@ -1,11 +1,8 @@
 """From written periods to ordinals. A column is read in one format, chosen from all its cells."""
 
-import datetime
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,40 +10,25 @@ import pandas as pd
 from whyfore.common.arrays import IntArray
 from whyfore.common.cells import cell_text
 from whyfore.common.errors import InputError
-from whyfore.indicators.calendar import FREQUENCIES, frequency_of, ordinals_of_days
+from whyfore.indicators.calendar import FREQUENCIES, frequency_of
 from whyfore.indicators.spellings import Spelling, spell
+from whyfore.indicators.stamps import (
+    DATE_ORDERS,
+    DAY,
+    UNREAD,
+    YEAR,
+    Convention,
+    Stamp,
+    full_year,
+    stamp_by_pattern,
+    stamp_of,
+    week_stamp,
+)
 
-DATE_ORDERS = {"day first": (2, 1, 0), "month first": (2, 0, 1), "year first": (0, 1, 2)}  # year, month, day
-DAY, WEEK, MONTH, QUARTER, YEAR = range(5)  # places in FREQUENCIES
 FIRST_YEAR, LAST_YEAR = 1000, 2200
-_EPOCH = datetime.date(1970, 1, 1).toordinal()
-_EXCEL_EPOCH = 25569
 _ISO_DATES = re.compile(r"(\d{4}-\d\d-\d\d\n)*")
 _PLAINLY_NOT = re.compile(r"\D*|-?\d{0,3}([.,]\d+)?")
 _SHORT_YEAR = {"nnn", "Mn", "nMn", "Mnn", "qnn", "nqn"}
-
-
-class Stamp(NamedTuple):
-    """A period, or a run of `span` periods around it. DAY stands for any date, until the series shows its spacing."""
-
-    frequency: int
-    ordinal: int
-    span: int = 1
-
-
-UNREAD = Stamp(-1, 0)
-
-
-@dataclass
-class Convention:
-    """What a whole column settles, and one cell cannot."""
-
-    order: str = "day first"
-    latest_year: int = 2050  # of two-digit years
-    crop_years: bool = False  # 2011-12 is a year, not December
-    numbers: str = ""  # what bare numbers count: "years", "decimal years", "year.month", "excel days", "seconds"
-    weeks: str = "iso"  # or "epidemiological", "52"
-    notes: list[str] = field(default_factory=list)
 
 
 class DateOrderError(InputError):
@@ -87,7 +69,7 @@ def looks_like_period(text: str) -> bool:
         if not (whole and len(head) in (4, 6, 8) and (1500 if len(head) == 4 else 1850) <= int(head[:4]) <= 2100):
             return False
     conventions = (Convention(), Convention(order="month first", crop_years=True))
-    return bool(spelling.shape) and any(_stamp(spelling, convention) != UNREAD for convention in conventions)
+    return bool(spelling.shape) and any(stamp_of(spelling, convention) != UNREAD for convention in conventions)
 
 
 def is_numeric_time(texts: Sequence[str]) -> bool:
@@ -101,7 +83,7 @@ def read_stamps(texts: Sequence[str], date_format: str | None = None, sure: bool
     `sure` says that the texts are known to be times, so that bare numbers may count days or seconds.
     """
     if date_format and "%" in date_format:
-        return _as_array([_by_pattern(text, date_format) for text in texts]), []
+        return _as_array([stamp_by_pattern(text, date_format) for text in texts]), []
     if _ISO_DATES.fullmatch("\n".join([*texts, ""])):
         try:
             days = np.array(texts, dtype="M8[D]").astype(np.int64)
@@ -122,18 +104,11 @@ def read_stamps(texts: Sequence[str], date_format: str | None = None, sure: bool
         _choose_crop_years(convention, texts, spellings)
     if shapes & {"Ywn", "wnY"}:
         _choose_weeks(convention, spellings)
-    return _as_array([_stamp(spelling, convention) for spelling in spellings]), convention.notes
+    return _as_array([stamp_of(spelling, convention) for spelling in spellings]), convention.notes
 
 
 def _as_array(stamps: list[Stamp]) -> IntArray:
     return np.array([number for stamp in stamps for number in stamp], dtype=np.int64).reshape(-1, 3)
-
-
-def _by_pattern(text: str, pattern: str) -> Stamp:
-    try:
-        return Stamp(DAY, datetime.datetime.strptime(text, pattern).toordinal() - _EPOCH)
-    except (ValueError, re.error):
-        return UNREAD
 
 
 def _numbers_meant(spellings: Sequence[Spelling]) -> str:
@@ -164,7 +139,7 @@ def _choose_order(
     orders = ["day first", "month first"]
     if all(one.shape == "nnn" and one.mark != "." and len(one.digits[0]) == 2 for one in dates.values()):
         orders.append("year first")
-    read = {order: [_stamp(one, Convention(order)) for one in dates.values()] for order in orders}
+    read = {order: [stamp_of(one, Convention(order)) for one in dates.values()] for order in orders}
     faults = {
         order: [text for text, stamp in zip(dates, read[order], strict=True) if stamp == UNREAD] for order in read
     }
@@ -218,7 +193,7 @@ def _choose_century(convention: Convention, spellings: Sequence[Spelling]) -> No
     years = sorted({year_of(one) for one in spellings if one.shape in _SHORT_YEAR})
     latest = years[int(np.argmax(np.diff([*years, years[0] + 100])))]
     convention.latest_year = latest + (2000 if latest <= 50 else 1900)
-    first = min(_full_year(year, convention) for year in years)
+    first = min(full_year(year, convention) for year in years)
     convention.notes.append(f"Two-digit years were read as {first} to {convention.latest_year}.")
 
 
@@ -230,7 +205,7 @@ def _choose_crop_years(convention: Convention, texts: Sequence[str], spellings: 
         len(ahead) == 1 and 0 < min(ahead) < 10 and (beyond or (len(pairs) > 1 and ahead == {1}) or len(pairs) > 3)
     )
     for text, one in zip(texts, spellings, strict=True):
-        if one.shape in ("Yn", "YY") and _stamp(one, convention)[::2] == (YEAR, 1) and not convention.numbers:
+        if one.shape in ("Yn", "YY") and stamp_of(one, convention)[::2] == (YEAR, 1) and not convention.numbers:
             convention.notes.append(f"A year such as {text} is placed at the year in which it starts.")
             return
 
@@ -238,159 +213,10 @@ def _choose_crop_years(convention: Convention, texts: Sequence[str], spellings: 
 def _choose_weeks(convention: Convention, spellings: Sequence[Spelling]) -> None:
     weeks = {(max(one.numbers), min(one.numbers)) for one in spellings if one.shape in ("Ywn", "wnY")}
     long_years = {year for year, week in weeks if week == 53}
-    if any(_week(year, 53, "iso") == UNREAD for year in long_years):
+    if any(week_stamp(year, 53, "iso") == UNREAD for year in long_years):
         convention.weeks = "epidemiological"
         convention.notes.append("Week numbers were read as epidemiological weeks, which start on Sunday.")
     elif not long_years and any(
-        week == 52 and (year + 1, 1) in weeks and _week(year, 53, "iso") != UNREAD for year, week in weeks
+        week == 52 and (year + 1, 1) in weeks and week_stamp(year, 53, "iso") != UNREAD for year, week in weeks
     ):
         convention.weeks = "52"
-
-
-def _stamp(spelling: Spelling, convention: Convention) -> Stamp:
-    if convention.numbers and spelling.digits:
-        return _from_number(spelling, convention.numbers)
-    build = _BUILDERS.get(spelling.shape)
-    return build(spelling, convention, *spelling.numbers) if build else UNREAD
-
-
-def _from_number(spelling: Spelling, meaning: str) -> Stamp:
-    whole, fraction = spelling.numbers[0], "".join(spelling.digits[1:])
-    if meaning == "years":
-        return Stamp(YEAR, whole - 1970)
-    if meaning == "excel days":
-        return Stamp(DAY, whole - _EXCEL_EPOCH)
-    if meaning == "year.month":
-        return _months(whole, int(fraction.ljust(2, "0")))
-    if meaning == "decimal years":
-        share = float(f"0.{fraction}")
-        if abs(share * 12 - round(share * 12)) < 0.05 and round(share * 12) < 12:  # twelfths mark months' starts
-            return _date(whole, round(share * 12) + 1, 1)
-        return Stamp(DAY, _date(whole, 1, 1).ordinal + min(int(share * 365.25), 364))
-    day = whole // (86_400 if meaning == "seconds" else 86_400_000)
-    return Stamp(DAY, day) if abs(day) < 10**7 else UNREAD
-
-
-def _full_year(year: int, convention: Convention) -> int:
-    return year if year > 99 else convention.latest_year - (convention.latest_year - year) % 100
-
-
-def _date(year: int, month: int, day: int) -> Stamp:
-    try:
-        return Stamp(DAY, datetime.date(year, month, day).toordinal() - _EPOCH)
-    except ValueError:
-        return UNREAD
-
-
-def _run(frequency: int, first: int, last: int) -> Stamp:
-    return Stamp(frequency, (first + last) // 2, last - first + 1) if 0 <= last - first < 400 else UNREAD
-
-
-def _months(year: int, month: int, last_year: int | None = None, last_month: int | None = None) -> Stamp:
-    last_month = month if last_month is None else last_month
-    if not (1 <= month <= 12 and 1 <= last_month <= 12):
-        return UNREAD
-    first, last = (year - 1970) * 12 + month - 1, ((last_year or year) - 1970) * 12 + last_month - 1
-    return _run(MONTH, first, last)
-
-
-def _whole_months(year: int, month: int, last_year: int, last_month: int) -> Stamp:
-    """A run of months, as the quarter or year that it may be."""
-    run = _months(year, month, last_year, last_month)
-    if run.span in (3, 12) and (month - 1) % run.span == 0:
-        return Stamp(QUARTER if run.span == 3 else YEAR, run.ordinal // run.span)
-    return run
-
-
-def _quarters(year: int, number: int, span: int = 1) -> Stamp:
-    return Stamp(QUARTER, (year - 1970) * 4 + (number - 1) * span, span) if 1 <= number <= 4 // span else UNREAD
-
-
-def _week(year: int, week: int, calendar: str) -> Stamp:
-    if not (1 <= week <= 53 and 1 <= year < 9999):
-        return UNREAD
-    if calendar == "52":
-        return Stamp(DAY, _date(year, 1, 1).ordinal + 7 * (week - 1))
-    # Week 1 holds 4 January. One that starts on Sunday is the calendar week that holds its other six days.
-    fourths = [_date(one, 1, 4).ordinal + (calendar != "iso") for one in (year, year + 1)]
-    first, following = ordinals_of_days(fourths, "W").tolist()
-    return Stamp(WEEK, first + week - 1) if first + week - 1 < following else UNREAD
-
-
-def _two_dates(_: Spelling, __: Convention, *numbers: int) -> Stamp:
-    first, last = _date(*numbers[:3]), _date(*numbers[3:])
-    if UNREAD in (first, last):
-        return UNREAD
-    if last.ordinal - first.ordinal == 6:
-        return Stamp(WEEK, int(ordinals_of_days(first.ordinal + 3, "W")))
-    if numbers[2] == 1 and _date(numbers[3], numbers[4], numbers[5] + 1) == UNREAD:
-        return _whole_months(*numbers[:2], *numbers[3:5])
-    return _run(DAY, first.ordinal, last.ordinal)
-
-
-def _three_numbers(_: Spelling, convention: Convention, *numbers: int) -> Stamp:
-    year, month, day = (numbers[place] for place in DATE_ORDERS[convention.order])
-    return _date(_full_year(year, convention), month, day)
-
-
-def _year_and_number(spelling: Spelling, convention: Convention, year: int, number: int) -> Stamp:
-    if not convention.crop_years or spelling.mark == ".":
-        return _months(year, number)
-    ahead = (number - year) % 100
-    return (
-        Stamp(YEAR, year - 1970)
-        if ahead == 1
-        else _run(YEAR, year - 1970, year + ahead - 1970)
-        if ahead < 10
-        else UNREAD
-    )
-
-
-def _two_years(spelling: Spelling, _: Convention, first: int, last: int) -> Stamp:
-    if spelling.mark == "/" and last == first + 1:
-        return Stamp(YEAR, first - 1970)
-    return UNREAD if spelling.mark == "." or last - first > 50 else _run(YEAR, first - 1970, last - 1970)
-
-
-def _packed(spelling: Spelling, convention: Convention, number: int) -> Stamp:
-    if len(spelling.digits[0]) == 6:
-        return _months(*divmod(number, 100))
-    if len(spelling.digits[0]) != 8 or number < 0:
-        return UNREAD
-    year, rest = divmod(number, 10_000)
-    return _two_years(spelling, convention, year, rest) if rest > 1231 else _date(year, *divmod(rest, 100))
-
-
-def _short_quarter(spelling: Spelling, convention: Convention, first: int, second: int) -> Stamp:
-    """1Q20 or 20Q1."""
-    quarter, year = (first, second) if len(spelling.digits[0]) == 1 else (second, first)
-    return _quarters(_full_year(year, convention), quarter)
-
-
-# Each takes the spelling (s), the convention (c) and the numbers in their written order.
-_BUILDERS: dict[str, Callable[..., Stamp]] = {
-    "Y": lambda s, c, year: Stamp(YEAR, year - 1970),
-    "L": _packed,
-    "YY": _two_years,
-    "Yn": _year_and_number,
-    **dict.fromkeys(["YM", "Ymn"], lambda s, c, year, month: _months(year, month)),
-    **dict.fromkeys(["nY", "MY", "mnY", "Mn"], lambda s, c, month, year: _months(_full_year(year, c), month)),
-    "YS": lambda s, c, year, month: _months(year, month)._replace(span=3),
-    "SY": lambda s, c, month, year: _months(year, month)._replace(span=3),
-    "YMM": lambda s, c, year, first, last: _whole_months(year, first, year + (last < first), last),
-    "MMY": lambda s, c, first, last, year: _whole_months(year - (last < first), first, year, last),
-    "MYMY": lambda s, c, first, year, last, last_year: _whole_months(year, first, last_year, last),
-    **dict.fromkeys(["YnYn", "YmnYmn"], lambda s, c, *numbers: _whole_months(*numbers)),
-    **dict.fromkeys(["Yqn", "Ynq"], lambda s, c, year, number: _quarters(year, number)),
-    **dict.fromkeys(["qnY", "nqY", "qnn"], lambda s, c, number, year: _quarters(_full_year(year, c), number)),
-    "nqn": _short_quarter,
-    "Yhn": lambda s, c, year, number: _quarters(year, number, 2),
-    **dict.fromkeys(["hnY", "nhY"], lambda s, c, number, year: _quarters(year, number, 2)),
-    "Ywn": lambda s, c, year, week: _week(year, week, c.weeks),
-    "wnY": lambda s, c, week, year: _week(year, week, c.weeks),
-    **dict.fromkeys(["Ynn", "YMn", "Ymnn", "Ymndn", "YMdn", "Yndn"], lambda s, c, *numbers: _date(*numbers)),
-    **dict.fromkeys(["nnY", "nnn"], _three_numbers),
-    **dict.fromkeys(["nMY", "nMn"], lambda s, c, day, month, year: _date(_full_year(year, c), month, day)),
-    **dict.fromkeys(["MnY", "Mnn"], lambda s, c, month, day, year: _date(_full_year(year, c), month, day)),
-    "YnnYnn": _two_dates,
-}

@@ -1,7 +1,6 @@
 """From a file or a DataFrame to indicator series."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from os import PathLike
 from pathlib import Path
@@ -14,10 +13,11 @@ from whyfore.common.cells import Sheet
 from whyfore.common.errors import InputError, LimitError, unknown_name
 from whyfore.common.sheets import TABLE_ENDINGS, Part, open_sheets
 from whyfore.indicators.assembly import assemble
-from whyfore.indicators.choice import Choice
-from whyfore.indicators.extraction import Context, Request, extract
+from whyfore.indicators.choice import Choice, Request
+from whyfore.indicators.extraction import extract
 from whyfore.indicators.indicators import Indicators
 from whyfore.indicators.layout import NoTableError, Table, find_tables
+from whyfore.indicators.naming import Context
 from whyfore.indicators.observations import Ledger, Observations
 from whyfore.indicators.options import TableOptions, UnsettledError
 from whyfore.indicators.receipt import Dropped, listed
@@ -127,7 +127,7 @@ def _contexts(tables: list[tuple[Table, Roles]], stem: str, options: TableOption
     if not meaning and not any(roles.region for _, roles in tables) and are_country_names(set(names)):
         meaning = "regions"
     # Sheets named for years continue one series, so those names cannot name values.
-    own_names = len(Counter(names)) > 1 and not all(re.fullmatch(r"(?i)(sheet)?[\d\W]+", name) for name in names)
+    own_names = len(set(names)) > 1 and not all(re.fullmatch(r"(?i)(sheet)?[\d\W]+", name) for name in names)
     if meaning == "regions":
         return [Context(stem, region=name) for name in names]
     return [Context(name if own_names else stem, name if meaning else "") for name in names]

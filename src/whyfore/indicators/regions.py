@@ -105,7 +105,7 @@ def identities(names: Collection[str], codes: Mapping[str, str]) -> dict[str, li
     keys = {}
     for name in names:
         code = codes.get(name, "")
-        country = countries and (country_code(name) or country_code(code))
+        country = (country_code(name) or country_code(code)) if countries else None
         keys[name] = list(
             dict.fromkeys(
                 filter(None, [f"={name}", country and f"#{country}", region_key(name), code and region_key(code)])

@@ -8,7 +8,7 @@ import numpy as np
 
 from whyfore.common.cells import Column
 from whyfore.common.errors import InputError, unknown_name
-from whyfore.common.numbers import DECORATED, MISSING, NUMBER
+from whyfore.common.numbers import DECORATED, MISSING, NUMBER, is_abbreviated
 from whyfore.indicators import vocabulary as words
 from whyfore.indicators.choice import name_key
 from whyfore.indicators.headings import Heading, as_grid, kind_of
@@ -52,8 +52,8 @@ class Field:
     @cached_property
     def is_numeric(self) -> bool:
         if not self.column.is_text:
-            return self.column.cells.null_count < len(self.column)
-        numbers = sum(kind_of(cell) in (NUMBER, DECORATED) for cell in self.sample)
+            return bool(self.column.filled().any())
+        numbers = sum(kind_of(cell) in (NUMBER, DECORATED) or is_abbreviated(cell) for cell in self.sample)
         return numbers > 0 and 2 * numbers >= len(self.sample)
 
     @property
@@ -208,7 +208,8 @@ def _is_value(one: Field) -> bool:
 
 def _is_numeric_label(one: Field, long: bool) -> bool:
     """Whether a column of numbers labels its rows, as a district's number does."""
-    if one.is_code:
+    found = words.words(one.heading.name)
+    if one.is_code and (found[-1:] == ("code",) or len(found) == 1 or "key" not in found):  # a key rate is a value
         return True
     if long:
         return one.has(words.BREAKDOWN_WORDS) or one.has(words.UNIT_WORDS) or _is_numbered_place(one)
@@ -224,7 +225,12 @@ def _is_numbered_place(one: Field) -> bool:
 
 def _is_remark(one: Field) -> bool:
     found = words.words(one.heading.name)
-    return bool(found) and (found[-1] in words.REMARK_WORDS or (not one.is_numeric and one.has(words.REMARK_WORDS)))
+    if not one.is_numeric:
+        return one.has(words.REMARK_WORDS)
+    # "conflict frequency" and "nutrition status" are measurements.
+    return one.has(words.REMARK_WORDS) and (
+        len(found) == 1 or found[-1] in ("flag", "lat", "lon", "latitude", "longitude")
+    )
 
 
 def _assign_labels(roles: Roles, labels: list[Field], options: TableOptions) -> None:
@@ -248,7 +254,8 @@ def _assign_labels(roles: Roles, labels: list[Field], options: TableOptions) -> 
         )
         roles.region, roles.parents = finest[:1], [one for one in finest[1:] if not one.is_numeric]
     if len(roles.region) == 1:
-        stems = (words.stem(roles.region[0].label), ())
+        stems = [words.stem(roles.region[0].label)]
+        stems += [()] if (roles.region[0].rank(words.REGION_WORDS) or 0) >= words.COUNTRY_RANK else []  # Code, ISO3
         codes = [one for one in labels if one.is_code and one.is_text and words.stem(one.label) in stems]
         roles.region_code = next(
             (one for one in codes if one.variety <= roles.region[0].variety and one not in roles.region), None
@@ -280,13 +287,9 @@ def _assign_values(roles: Roles, candidates: list[Field], free: list[Field]) -> 
     if called_value and (roles.indicator or len(words.words(called_value[0].label)) > 1):
         roles.values = sorted(called_value, key=lambda one: "numeric" not in words.words(one.label))[:1]
         roles.span = next((one for one in numeric if one.label == "span"), None)
+        counts = [one for one in named if all(map(str.isdigit, one.sample))]  # perhaps the codes of a breakdown
         roles.others += [
-            one
-            for one in named
-            if one not in (*roles.values, roles.span)
-            and one.variety <= 20
-            and all(map(str.isdigit, one.sample))
-            and len(one.column) > 100
+            one for one in counts if one not in (*roles.values, roles.span) and 5 * one.variety < len(one.column)
         ]
         return
     # A column of nothing but words for missing values is an indicator that was not observed.

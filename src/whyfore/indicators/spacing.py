@@ -6,7 +6,7 @@ import numpy as np
 
 from whyfore.common.arrays import BoolArray, IntArray
 from whyfore.indicators.calendar import first_days, ordinals_of_days
-from whyfore.indicators.periods import DAY, MONTH, QUARTER, WEEK, YEAR
+from whyfore.indicators.stamps import DAY, MONTH, QUARTER, WEEK, YEAR
 
 
 class Dates(NamedTuple):
@@ -17,7 +17,8 @@ class Dates(NamedTuple):
 
     def steps(self, of: IntArray) -> IntArray:
         """The changes in `of` from each date to the next of the same series."""
-        return (of[1:] - of[:-1])[(self.series[1:] == self.series[:-1]) & (self.days[1:] > self.days[:-1])]
+        onward: BoolArray = (self.series[1:] == self.series[:-1]) & (self.days[1:] > self.days[:-1])
+        return np.diff(of)[onward]
 
     def take(self, rows: BoolArray) -> "Dates":
         return Dates(self.days[rows], self.series[rows])

@@ -70,6 +70,7 @@ def plain(text: str) -> str:
 def spell(text: str) -> Spelling:
     """The tokens of a period. The shape is empty if the text holds anything else."""
     text = text.strip().lower()
+    text = re.sub(r"^(\d{4})\.0+ ", r"\1 ", text)
     flags = re.fullmatch(r"y\d{4}[a-z]", text)  # Y2019F heads the flags of Y2019
     text = plain(_FLAGS.sub("", re.sub(CLOCK, "", text) if ":" in text else text)) if len(text) < 60 else "?"
     if _OTHER_SIGNS.search(text) or flags:

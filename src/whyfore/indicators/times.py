@@ -11,9 +11,10 @@ from whyfore.indicators.headings import months_after_new_year
 from whyfore.indicators.labels import Labels, filled_down, groups, one_row_each
 from whyfore.indicators.observations import Ledger
 from whyfore.indicators.options import TableOptions, UnsettledError, setting
-from whyfore.indicators.periods import MONTH, DateOrderError, read_stamps
+from whyfore.indicators.periods import DateOrderError, read_stamps
 from whyfore.indicators.roles import Field, Roles
 from whyfore.indicators.spellings import CLOCK, part_of_year
+from whyfore.indicators.stamps import MONTH
 
 _CROP_YEAR = re.compile(r"(\d{4}) ?[-–/] ?(\d\d)?\d\d")
 
@@ -27,7 +28,7 @@ class Times:
 
     def readable(self) -> BoolArray:
         """The rows in which some cell has a period."""
-        read = (self.stamps[:, :, 0] >= 0).any(axis=0)
+        read = np.asarray((self.stamps[:, :, 0] >= 0).any(axis=0))
         return np.ones(len(self.rows.codes), dtype=bool) if read.all() else np.asarray(read[self.rows.codes])
 
 

@@ -34,7 +34,8 @@ REGION_WORDS = _ranked(
     "adm3|admin3|ward adm2|admin2|district|distrito|county|woreda|lga|department|departement|departamento "
     "adm1|admin1|state|province|provincia|governorate|oblast|bundesland|estado|zone region|regions|subregion "
     "location|place|area|geo|geography|geographic|spatial|territory|nuts|pcode|admin|adm "
-    "adm0|admin0|country|countries|countryiso3code|entity|economy|nation|pays|pais|land|reporter|iso2|iso3|iso|iso2c|iso3c"
+    "adm0|admin0|country|countries|countryiso3code|"
+    "entity|economy|nation|pays|pais|reporter|iso2|iso3|iso|iso2c|iso3c"
 )
 INDICATOR_WORDS = _ranked(
     "indicator|indicators|indic|indicateur|indicador|indikator series|serie|variable|var|unique "
@@ -54,6 +55,7 @@ REMARK_WORDS = _ranked(
     "flag flags priceflag status note notes footnote footnotes comment comments remark remarks source sources "
     "freq frequency decimal decimals lat latitude lon long lng longitude coordinate elevation url symbol"
 )
+COUNTRY_RANK = REGION_WORDS["location"]  # from here on, the words may stand for countries
 _UNIT = re.compile(
     r"(?i).*[%$€£°/=‰].*|.*\b(per|percent|percentage|index|usd|eur|gbp|dollars?|euros?|thousands?|[mb]illions?|"
     r"mm|cm|m|km|km2|kg|g|t|mt|tonnes?|tons?|ha|kcal|ppm|litres?|liters?|persons?|people|years?|days|count|number|"
