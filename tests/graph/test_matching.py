@@ -74,6 +74,11 @@ def test_the_narrowest_concept_that_fits_wins():
     assert [match.concept for match in result.matches] == ["cereal prices", "food prices", "prices"]
 
 
+def test_a_concept_may_go_by_an_acronym_that_the_indicator_spells_out():
+    result = match_indicators({"a": "Oceanic Niño Index (ONI)", "b": "Exports (ONI)"}, {"ONI": ((), ())})
+    assert used(result) == {"a": ("ONI", 1)}
+
+
 def test_a_torn_indicator_leans_to_the_concept_without_data_and_is_asked():
     indicators = {"price": "", "maize": ""}
     (question,) = match_indicators(indicators, CONCEPTS, linked={"maize": "food prices"}).questions

@@ -15,6 +15,7 @@ from whyfore.common.diagnostics import effective_draws
 from whyfore.common.executors import run_jobs
 
 _SPACING = 60  # with equal sums, about four autocorrelation times
+_BLOCK_SWEEPS_A_CYCLE_SWEEP = 32
 _PILOT_DRAWS = 256
 _PILOT_CELLS = 64
 _PILOT_BUDGET = 1e9  # cell updates
@@ -23,17 +24,21 @@ _WORTH_THREADS = 2e6
 
 @dataclass(frozen=True)
 class _Walker:
-    """Moves a matrix. `graph` is None if every cell is free."""
+    """Moves a matrix. `graph` is None if every cell is free, and `cells` is about the work of a sweep."""
 
     graph: tuple[BoolArray, IntArray, IntArray] | None
     cells: int
+    mostly_free: bool = True
 
     def fill(self, matrix: FloatArray, spacing: int, out: FloatArray, rng: np.random.Generator) -> None:
-        seed = int(rng.integers(2**63))
         if self.graph is None:
-            sweep_blocks(matrix, spacing, out, seed)
-        else:
-            sweep_cycles(matrix, spacing, out, seed, *self.graph)
+            sweep_blocks(matrix, spacing, out, int(rng.integers(2**63)), False)
+        elif not self.mostly_free:
+            sweep_cycles(matrix, spacing, out, int(rng.integers(2**63)), *self.graph)
+        else:  # blocks are far quicker, and a few cycles reach what they cannot
+            for draw, (first, second) in zip(out[:, None], rng.integers(2**63, size=(len(out), 2)), strict=True):
+                sweep_blocks(matrix, spacing, draw, first, True)
+                sweep_cycles(matrix, max(1, spacing // _BLOCK_SWEEPS_A_CYCLE_SWEEP), draw, second, *self.graph)
 
     def advance(self, matrix: FloatArray, sweeps: int, rng: np.random.Generator) -> None:
         self.fill(matrix, sweeps, matrix[None], rng)
@@ -93,7 +98,9 @@ def _without_dead_ends(free: BoolArray) -> BoolArray:
 def _cycle_walker(free: BoolArray) -> _Walker:
     cells = Cells.where(free)
     graph = cells.graph(np.ones(len(cells.row), bool))
-    return _Walker((free, graph.indptr.astype(np.int64), graph.indices.astype(np.int64)), 8 * len(cells.row))
+    mostly_free = bool(free.mean() > 0.6)
+    links = graph.indptr.astype(np.int64), graph.indices.astype(np.int64)
+    return _Walker((free, *links), free.size if mostly_free else 8 * len(cells.row), mostly_free)
 
 
 def _pilot(walker: _Walker, matrix: FloatArray, free: BoolArray, rng: np.random.Generator) -> int:
@@ -104,7 +111,10 @@ def _pilot(walker: _Walker, matrix: FloatArray, free: BoolArray, rng: np.random.
     places = np.flatnonzero(free)
     largest = places[np.argsort(matrix.flat[places], kind="stable")[-_PILOT_CELLS:]]
     watched = np.union1d(largest, rng.choice(places, _PILOT_CELLS))
-    spacing, trace = 4, np.empty((1, _PILOT_DRAWS, len(watched)))
+    spacing, trace = (
+        _BLOCK_SWEEPS_A_CYCLE_SWEEP if walker.graph and walker.mostly_free else 4,
+        np.empty((1, _PILOT_DRAWS, len(watched))),
+    )
     while True:
         for draw in range(_PILOT_DRAWS):
             walker.advance(matrix, spacing, rng)

@@ -12,7 +12,7 @@ from whyfore.common.arrays import BoolArray, FloatArray, IntArray, kernel
 
 
 @kernel
-def sweep_blocks(matrix: FloatArray, spacing: int, out: FloatArray, seed: int) -> None:
+def sweep_blocks(matrix: FloatArray, spacing: int, out: FloatArray, seed: int, keep_zeros: bool) -> None:
     """Fill `out` with the matrix after every `spacing` sweeps. A sweep moves each block of a random pairing."""
     height, width = matrix.shape
     rows, columns, state = _in_order(height), _in_order(width), np.uint64(seed)
@@ -23,7 +23,9 @@ def sweep_blocks(matrix: FloatArray, spacing: int, out: FloatArray, seed: int) -
                 i, k = rows[2 * pair], rows[2 * pair + 1]
                 for other in range(width // 2):
                     state += STRIDE
-                    _move_block(matrix, i, k, columns[2 * other], columns[2 * other + 1], uniform(state))
+                    j, m = columns[2 * other], columns[2 * other + 1]
+                    if not keep_zeros or min(matrix[i, j], matrix[i, m], matrix[k, j], matrix[k, m]) > 0:
+                        _move_block(matrix, i, k, j, m, uniform(state))
         _copy(matrix, out[draw])
 
 

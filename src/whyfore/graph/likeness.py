@@ -6,6 +6,7 @@ The amounts are set by judgement, and benchmarks/accuracy_birkhoff.py checks the
 """
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -71,7 +72,12 @@ def likenesses(
     for indicator, description in indicators.items():
         wording = _indicator_wording(indicator, description or "")
         reach = _reach(wording)
-        spellings = {_plain(indicator), _plain(description or "")} - {""}
+        spellings = {
+            _plain(indicator),
+            _plain(description or ""),
+            *_acronyms(indicator),
+            *_acronyms(description or ""),
+        } - {""}
         names = {name for key in (*reach, *spellings) for name in by_key.get(key, ())}
         best: dict[str, Likeness] = {}
         for name in sorted(names, key=lambda name: (name.concept, name.text, name.sign)):
@@ -96,6 +102,14 @@ def _preferring_the_narrowest(fits: dict[str, Likeness]) -> dict[str, Likeness]:
 
 def _plain(text: str) -> str:
     return " ".join(text.casefold().replace("_", " ").split())
+
+
+def _acronyms(text: str) -> Iterator[str]:
+    """The ONI of "Oceanic Niño Index (ONI)"."""
+    if found := re.match(r"([^()]*)\((\w{2,})\)\W*$", text):
+        initials = "".join(word[0] for word in found[1].split() if word not in ("of", "and", "for", "the"))
+        if initials.casefold() == found[2].casefold():
+            yield initials.casefold()
 
 
 def _indicator_wording(name: str, description: str) -> Wording:
