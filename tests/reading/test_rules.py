@@ -1,5 +1,6 @@
 """Each construction, in sentences written for these tests. An edge is spelt "cause + effect", with - or ? likewise."""
 
+# ruff: noqa: E501 - a sentence and its edges read best on one line
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -187,14 +188,17 @@ def test_sizes(text, sizes):
     ("text", "expected"),
     [
         ("Drought cut yields by 30% within two months.", [("yields", "30%", "two months")]),
-        ("The tax raised prices by 5 percent and wages by 2 percent.", [("prices", "5 percent", None), ("wages", "2 percent", None)]),
+        (
+            "The tax raised prices by 5 percent and wages by 2 percent.",
+            [("prices", "5 percent", None), ("wages", "2 percent", None)],
+        ),
         ("The storm caused a 12% drop in output three weeks later.", [("output", "12%", "three weeks")]),
         ("Yields fell by about a third due to frost.", [("yields", "about a third", None)]),
         ("Yields were reduced by 20% by frost.", [("yields", "20%", None)]),
         ("Rate rises lower inflation with a lag of 18 months.", [("inflation", None, "18 months")]),
         ("The policy will cut emissions by 2030.", [("emissions", None, None)]),
     ],
-)  # fmt: skip
+)
 def test_amounts_and_delays(text, expected):
     assert [(s.effect, s.amount, s.delay) for s in read_text(text)] == expected
 

@@ -43,7 +43,7 @@ TRANSITIVE = {
         strengthen triple widen deepen""",
     Change.DOWN: """constrain counteract cripple curb curtail cut damage dampen decimate decrease degrade delay
         deplete depress destabilize destroy deter devastate diminish discourage disrupt eliminate endanger eradicate
-        erode halt halve hamper harm hinder hurt impair impede inhibit interrupt jeopardize lessen limit lower
+        erode erase halt halve hamper harm hinder hurt impair impede inhibit interrupt jeopardize lessen limit lower
         minimize obstruct offset reduce restrain restrict ruin shorten shrink slash slow squeeze stifle strain stunt
         suppress threaten undermine weaken compromise disturb cool dent""",
     Change.BETTER: "benefit enhance improve restore revive",
@@ -53,8 +53,8 @@ TRANSITIVE = {
 }
 _INTRANSITIVE = {
     Change.UP: "appreciate climb grow jump rise skyrocket soar spike surge swell rebound",
-    Change.DOWN: """cease collapse contract decline depreciate dip disappear drop dwindle fail fall plummet plunge recede
-        shrink sink stagnate stall melt slump subside tumble wane lose exhaust suspend close""",
+    Change.DOWN: """cease collapse contract decline depreciate dip disappear drop dwindle fail fall plummet plunge
+        recede shrink sink stagnate stall melt slump subside tumble wane lose exhaust suspend close""",
     Change.BETTER: "recover thrive flourish",
     Change.WORSE: "deteriorate suffer",
 }
@@ -72,12 +72,13 @@ SELDOM_ADJECTIVES = inflected(
 PARTICLES = {"up": Change.UP, "higher": Change.UP, "down": Change.DOWN, "lower": Change.DOWN}
 
 _NOUNS = {
-    Change.UP: """increase rise surge spike hike jump uptick upsurge upturn escalation intensification expansion gain boost
-        acceleration doubling resurgence abundance excess buildup build-up accumulation strengthening appreciation""",
-    Change.DOWN: """decrease decline drop fall reduction cut cutback loss lack absence shortage scarcity deficit shortfall
-        deficiency dearth depletion collapse failure disruption destruction slowdown downturn contraction dip slump
-        restriction constraint limitation suspension withdrawal removal elimination depreciation devaluation weakening
-        interruption closure damage degradation insufficiency unavailability""",
+    Change.UP: """increase rise peak surge spike hike jump uptick upsurge upturn escalation intensification expansion
+        gain boost acceleration doubling resurgence abundance excess buildup build-up accumulation strengthening
+        appreciation""",
+    Change.DOWN: """decrease decline drop fall reduction cut cutback loss lack absence shortage scarcity deficit
+        shortfall deficiency dearth depletion collapse failure disruption destruction slowdown downturn contraction dip
+        slump restriction constraint limitation suspension withdrawal removal elimination depreciation devaluation
+        weakening interruption closure damage degradation insufficiency unavailability""",
     Change.BETTER: "improvement recovery enhancement",
     Change.WORSE: "deterioration",
     Change.EASED: "alleviation mitigation easing",
@@ -91,8 +92,8 @@ _STATES = {
         above-normal abundant ample excess excessive additional extra plentiful exorbitant elevated sufficient adequate
         enough robust buoyant warmer hotter wetter record-high""",
     Change.DOWN: """low lower lowest less fewer little few smaller weak weaker slower shorter below-average below-normal
-        insufficient inadequate scarce scant minimal deficient unavailable absent meagre meager colder cooler sparse subdued sluggish
-        record-low""",
+        insufficient inadequate scarce scant minimal deficient unavailable absent meagre meager colder cooler sparse
+        subdued sluggish record-low""",
     Change.BETTER: "good better favorable favourable",
     Change.WORSE: "poor poorer bad worse unfavorable unfavourable drier",
 }

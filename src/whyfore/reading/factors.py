@@ -12,7 +12,7 @@ _TOKEN = re.compile(r"['’]s\b|[^\W_]+(?:[-./][^\W_]+)*%?")
 _LINKS = listed("of in to on for")  # between a word of change and its thing
 _KEPT_PREPOSITIONS = listed("of in to on for from over about among between along toward towards against into per")
 _LEADING_ONLY = {"growth": Change.UP, "delay": Change.DOWN, "change": Change.UP, "spread": Change.UP}
-_ADJECTIVAL = ("al", "ive", "ic", "ous", "ary", "ble", "ent", "est", "ly", "dollars")
+_ADJECTIVAL = ("al", "ive", "ic", "ous", "ary", "ble", "nant", "ly", "-related", "-induced")
 _TRAILING = listed("earlier later more less further faster sooner particularly especially mainly even also too")
 _BREAKS = lexicon.PREPOSITIONS | {"above", "below"}
 _HARMS = listed("damage degradation destruction")  # "crop damage" is less crop, but "lung damage" is a thing itself
@@ -102,6 +102,7 @@ def read_factor(words: Sequence[str]) -> Factor:
         if tail and low[end] in _LINKS and not fixed:
             change = change or (_LEADING_ONLY.get(head) if low[end] in ("in", "of") and alone else None)
             measure = not kept or (head in lexicon.MEASURES and low[end] in ("of", "for"))
+            measure = measure or (head in ("effect", "impact") and low[end] == "of" and "on" not in low[end:])
             if measure or (change and (alone or low[end] == "of")):
                 outer += filter(None, [state, change])
                 start = end + 1
@@ -110,10 +111,13 @@ def read_factor(words: Sequence[str]) -> Factor:
             outer += filter(None, [state, change])
             kept, state = kept[:-1], None
         if state and not tail and all(singular(low[index]) in lexicon.LIGHT for index in kept):
-            kept, state = [i for i in range(start, end) if i in kept or level_of(low[i])], None  # "drier conditions"
+            named = [i for i in range(start, end) if low[i] in changes.SIZES] or [
+                i for i in range(start, end) if level_of(low[i])
+            ]
+            kept, state = sorted({*kept, *named}), None  # "drier conditions"
         if state and start < end and low[start].endswith("ing") and low[start] in changes.VERBS:
             outer, state = [*outer, state], None
-        if low[start : start + 1] == ["no"] or low[start : start + 2] == ["or", "no"]:
+        if low[start : start + 1] == ["no"]:
             state = state or (Change.DOWN if head in lexicon.GOOD else None)  # "no rain"
         if outer and not kept:
             return read_factor([])
@@ -141,7 +145,11 @@ def _with_levels_joined(words: Sequence[str]) -> list[str]:
     """Make one word of "below average" and of "lower than usual"."""
     joined: list[str] = []
     for word in words:
-        if word.lower() in changes.BASELINES and joined and joined[-1].lower() in ("above", "below", "than"):
+        if word == "no" and [each.lower() for each in joined[-2:]] in (["little", "to"], ["little", "or"]):
+            joined.pop()
+        elif word.lower() in lexicon.MONTHS and joined[-1:] == ["to"] and joined[-2:][0].lower() in lexicon.MONTHS:
+            joined.pop()
+        elif word.lower() in changes.BASELINES and joined and joined[-1].lower() in ("above", "below", "near", "than"):
             count = 2 if joined[-1].lower() == "than" else 1
             joined[-count:] = ["-".join([*joined[-count:], word])]
         else:
@@ -171,9 +179,7 @@ def _modifiers(low: Sequence[str], start: int, end: int) -> tuple[list[int], Cha
             size = size or changes.SIZE_ADVERBS.get(word, word)
         elif modifies and (level := level_of(word)) and not (of_people and word == "poor"):
             levels.append(level)
-        elif word in ("'s", "’s") and kept:
-            kept.append(index)
-        elif not _says_nothing(word, modifies, bool(kept)):
+        elif (word in ("'s", "’s") and kept) or not _says_nothing(word, modifies, bool(kept)):
             kept.append(index)
     return kept, (levels[0] if levels else None), size
 
@@ -196,6 +202,7 @@ def _tail(words: Sequence[str], low: Sequence[str], start: int) -> list[str]:
             break  # "in many of the areas"
         named = bool(inner) and inner[-1].istitle() and low[start] != "of"
         dated = is_setting(inner) and not (low[start] == "of" and low[end - 1].isalpha() and not inner[-1].istitle())
+        dated = dated or (is_setting(inner) and inner[0].lower() in lexicon.PLACES and len(inner) > 1)
         if low[end - 1] == "season" and low[start] in ("to", "of"):
             dated = False
         if not inner or named or dated or (tail and len(tail) + len(inner) > _MOST_WORDS):

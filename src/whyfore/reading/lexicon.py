@@ -43,7 +43,7 @@ MEASURES = listed(
     """level amount number degree extent risk likelihood chance probability incidence prevalence occurrence volume
     quantity frequency intensity severity magnitude presence period episode series combination variety range lot
     kind type sort form case bout wave continuation persistence possibility potential share proportion million thousand
-    hundred dozen ten acre hectare mile percent majority most many some much all each one part"""
+    size scope hundred dozen ten acre hectare mile percent majority most many some much all each one part"""
 )
 LIGHT = MEASURES | listed(
     """condition situation outcome activity prospect status trend event pattern performance rate index indicator total
@@ -53,6 +53,9 @@ VAGUE = LIGHT | listed(
     """thing factor issue problem result effect impact change reason cause way approach measure effort action step
     process matter point fact example other aspect consequence response benefit challenge concern circumstance
     something anything nothing everything driver"""
+)
+INFORMATION = listed(
+    "information assessment analysis estimate report overview evidence data update insight model detail"
 )
 KINDS = listed("condition hazard disaster shock symptom pollutant input commodity stress pressure")
 # What a source gives off, or a person feels.
@@ -88,8 +91,9 @@ FILLERS = listed(
     possible likely already very well even also other another many several various certain only just quite too
     relatively generally particularly especially extremely abnormally unusually atypically atypical statistically
     resulting resultant consequent persistent prolonged protracted repeated recurrent renewed sustained sudden steady
-    gradual prevailing multiple different upcoming existing forecast forecasted localized localised mostly mainly largely primarily partly about
-    approximately nearly almost roughly still then typically usually often thus therefore so increasingly seasonally"""
+    gradual near-average near-normal prevailing multiple different upcoming existing forecast forecasted localized
+    localised mostly mainly largely primarily partly about approximately nearly almost roughly still then typically
+    usually often thus therefore so increasingly seasonally"""
 )
 PREPOSITIONS = listed(
     """of in on at to for from by with within without into onto over under across along among amongst around between

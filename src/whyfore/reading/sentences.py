@@ -13,7 +13,7 @@ _BULLET = r"(?:[•▪●◦■‣·\uf0b7\uf0a7\ufffd*+–-]|\(?(?:\d{1,2}|[a-z
 _PARAGRAPH = re.compile(r"\S(?:[^\n]|\n(?![ \t\r]*\n))*")
 _LINE = re.compile(r"[^\n\f]+")
 _STARTS_ITEM = re.compile(r"[ \t]*" + _BULLET)
-_END = re.compile(r"""[.?!]["'”’)\]*]*(?:(?<=[a-z][.])\d{1,2}|\[\d+\])?(?=\s+["'“‘(\[]?\w)|\s[•▪●\ufffd](?=\s)""")
+_END = re.compile(r"""[.?!]["'”’)\]*]*(?:(?<=[a-z][.])\d{1,2}|\[\d+\])?(?=\s+\S)|\s[•▪●\ufffd](?=\s)""")
 _ABBREVIATIONS = listed("mr mrs ms dr prof st vs fig figs no al approx cf ca inc ltd co corp gov sen rep dept est p pp")
 _BROKEN_WORD = re.compile(r"\b([^\W\d_]+)-[ \t\r]*[\n\f]\s*([^\W\d_]+)")
 _FIRST_HALVES = listed("above below than near long short well self non low high large small cross post socio mid")

@@ -4,7 +4,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 
 class LanguageModelSettings(BaseModel):
-    """An OpenAI-compatible server. `key_variable` names the environment variable that holds its key, if it needs one."""
+    """An OpenAI-compatible server. `key_variable` names the environment variable that holds its key, if any."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 

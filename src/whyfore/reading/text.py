@@ -40,6 +40,7 @@ def read_prose(name: str, text: str, paged: bool, settings: "ReaderSettings | No
                 yield sentence
 
     sentences, notes = usable(split_sentences(text)), list[str]()
+    found: Iterable[Statement]
     if settings and settings.language_model:
         from whyfore.reading.language_model import ask_language_model
 

@@ -59,6 +59,8 @@ def _sign(term: Term, other: Term, harm_gap: float) -> int:
     if agreement(term, other) < 0:
         return -1
     harms = (term.valence < 0) + (other.valence < 0)
+    if not set(term.roots) & set(other.roots) and term.valence * other.valence <= 0:
+        return 0  # nothing says that they point the same way: "creditors" lies as near to "debtors" as to "lenders"
     # A head may undo its modifier, as in "conflict resolution".
     about = any(one.roots[-1] in two.roots[:-1] and two.valence < 0 for one, two in ((term, other), (other, term)))
     unlike = harm_gap > _MOST_HARM_GAP or harms == 1 or (not harms and term.polarity != other.polarity)

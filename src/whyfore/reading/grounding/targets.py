@@ -107,7 +107,7 @@ def concepts_of(ontology: Ontology) -> dict[str, tuple[str, int]]:
         parent = node.path.split("/")[-2:][0].replace("_", " ")
         name = node.name if uses[node.name] == 1 else f"{node.name} ({parent})"
         plain = re.sub(r"\b(?:in|un|non-?)(?=\w+$)", "", node.name)
-        negates = term_of(node.name).polarity < 0 and plain != node.name
+        negates = term_of(node.name).roots == term_of(plain).roots and plain != node.name
         twin = concepts.get(node.opposite or (paths.get(plain, "") if negates else ""))
         concepts[node.path] = (twin[0], -twin[1]) if twin else (name, 1)
         paths[node.name] = node.path

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from whyfore.reading import lexicon
 from whyfore.reading.factors import is_setting, read_factor, split_words
@@ -102,7 +102,7 @@ def _stem(word: str) -> str:
 
 
 def _read_thesaurus() -> dict[str, tuple[str, str, int]]:
-    entries = {}
+    entries: dict[str, tuple[str, str, int]] = {}
     for line in _THESAURUS.strip().splitlines():
         sides = [side.split() for side in line.split("|")]
         for words, polarity in zip(sides, (1, -1), strict=False):
@@ -172,13 +172,13 @@ def _without_clause(words: list[str]) -> list[str]:
 def _head_last(words: list[str]) -> list[str]:
     """Put "access to food" in the order of "food access", join fixed compounds, and drop heads such as "levels"."""
     chunks: list[list[str]] = [[]]
-    for word in map(singular, (part for word in words for part in word.split("-"))):
+    for word in map(singular, " ".join(words).replace("-", " ").split()):
         if word in lexicon.PREPOSITIONS:
             chunks.append([])
         elif word not in _SKIPPED:
             chunks[-1].append(word)
     ordered: list[str] = []
-    for word in (word for chunk in reversed(chunks) for word in chunk):
+    for word in chain.from_iterable(reversed(chunks)):
         if ordered and ((ordered[-1], word) in lexicon.COMPOUNDS or _stem(f"{ordered[-1]}-{word}") in _ENTRIES):
             ordered[-1] += f"-{word}"
         else:

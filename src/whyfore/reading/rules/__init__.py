@@ -18,7 +18,7 @@ from whyfore.reading.sentences import Sentence
 from whyfore.reading.statement import Statement
 
 _BATCH = 256
-_NO_THINGS = listed("last next more less up very")
+_NO_THINGS = lexicon.FILLERS | listed("last next more less up normal usual")
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,7 +93,8 @@ def _names_something(factor: Factor) -> bool:
         word in _NO_THINGS or word in lexicon.MEASURES or word in lexicon.PREPOSITIONS for word in map(singular, words)
     )
     settings = (word.istitle() or word in _NO_THINGS or is_setting([word]) for word in factor.words)
-    return not (unresolved or empty or (is_setting(factor.words) and all(settings)))
+    adverb = len(words) == 1 and words[0].endswith(("ally", "ely", "tly", "dly"))
+    return not (unresolved or adverb or empty or (is_setting(factor.words) and all(settings)))
 
 
 def _phrase(factor: Factor, sentence: str) -> str:

@@ -34,7 +34,7 @@ def subordinate_links(context: Context, signal: Signal) -> Iterator[Link]:
     effects = context.subjects(main) if syntax[main].low in BE and before == main else context.outcome(main)
     causes = [each.changed(cue.change) for each in _reason(context, inner)]
     own_link = syntax.signal_at(inner) and syntax.is_noun(syntax.before(syntax.group_start(inner)))
-    moving = _any_moves(causes) or bool(own_link), _any_moves(effects)
+    moving = _any_moves(causes) or bool(own_link), _any_moves(effects) and not effects[0].carried
     foretold = bool(MODALS.intersection(syntax.lead_in(main)))
     if all(moving) or (not cue.needs and (cue.kind == "reason" or any(moving) or foretold)):
         unmoved = cue.kind == "condition" and is_denied(syntax, main) and syntax[main].low in changes.VERBS
@@ -60,7 +60,7 @@ def result_links(context: Context, signal: Signal) -> Iterator[Link]:
     if inside is not None and syntax.signal_at(later):
         return  # "and thus reduces B" is the verb's own link
     earlier = verb_before(syntax, min(signal.start, syntax.group_start(later)))
-    causes, effects = context.topic if earlier is None else context.outcome(earlier), context.outcome(later)
+    causes, effects = context.topic if earlier is None else context.outcome(earlier), context.outcomes_from(later)
     if earlier is not None or _any_moves([*causes, *effects]):
         yield Link(causes, effects, f"result: {cue.wording}", later)
 

@@ -95,12 +95,14 @@ def _changed(syntax: Syntax, verb: int, end: int, subjects: list[Factor]) -> lis
     if word in LINKING:
         if priced := next((each for each in syntax.low[verb + 1 : min(end, verb + 4)] if each in changes.PRICED), None):
             less = Change.DOWN if "less" in syntax.low[verb + 1 : verb + 4] else None
-            return [each.graded(priced).changed(less, size) for each in subjects]
+            return [each.graded(priced).changed(less, size) for each in subjects if not each.is_actor]
         change, objects = _level_after(syntax, verb, end), []
         happens = bool(_LIKELIHOODS.intersection(syntax.low[verb + 1 : verb + 3]))
     else:
         particle = changes.PARTICLES.get(syntax[verb + 1].low)
-        change, happens = particle or changes.VERBS.get(word), word in _HAPPENS and not objects
+        change = particle or changes.VERBS.get(word)
+        scarce = syntax.is_passive(verb) and any(each.moves for each in subjects)  # "little aid was distributed"
+        happens = scarce or (word in _HAPPENS and not objects)
         if not change and not objects and (manner := _MANNERS.get(syntax[verb + 1].low)):
             acted = manner in (Change.UP, Change.DOWN)  # "households spend less"
             return [replace(each, words=(*each.words, *[word] * acted)).changed(manner) for each in subjects]

@@ -6,7 +6,7 @@ from whyfore.reading import lexicon
 from whyfore.reading.factors import Factor, is_setting
 from whyfore.reading.inflection import listed
 from whyfore.reading.rules.clauses import clause_factors
-from whyfore.reading.rules.subjects import first_conjunct, subject_of, verb_after, verb_before
+from whyfore.reading.rules.subjects import first_conjunct, is_relative, subject_of, verb_after, verb_before
 from whyfore.reading.rules.syntax import RELATIVES, Syntax
 
 # Things that exist for a purpose, so that "a programme to reduce poverty" states an intended effect.
@@ -44,6 +44,20 @@ class Context:
         if verb is None:
             return []
         return self.effects_of.get(verb) or clause_factors(self.syntax, verb, self.subjects(verb))
+
+    def outcomes_from(self, verb: int | None) -> list[Factor]:
+        """The outcome of a clause and of the next, if "and" joins them: "Due to A, B fell and C rose"."""
+        syntax = self.syntax
+        following = None if verb is None else verb_after(syntax, verb + 1)
+        if (
+            verb is None
+            or following is None
+            or "and" not in syntax.low[verb:following]
+            or "," in syntax.low[verb:following]
+        ):
+            return self.outcome(verb)
+        joined = [] if is_relative(syntax, following) else self.outcome(following)
+        return [*self.outcome(verb), *(each for each in joined if (each.moves or each.valence < 0) and not each.clause)]
 
     def subjects(self, verb: int) -> list[Factor]:
         """The subjects of a verb, with "this" replaced by what it stands for."""
@@ -87,7 +101,11 @@ class Context:
     def _event(self, verb: int | None, shares_subject: bool = False) -> list[Factor]:
         """A clause as a cause. If it reports no change, its subject is the likelier cause."""
         outcome = self.outcome(verb)
-        if verb is not None and (shares_subject or any(each.clause for each in outcome)):
+        signal = self.syntax.signal_at(verb or 0)
+        vague = (signal and not signal.cue.signed) or any(
+            each.clause or each.head in lexicon.PEOPLE for each in outcome
+        )
+        if verb is not None and (shares_subject or vague):
             subjects = self.subjects(verb)
             return subjects if subjects and not any(each.is_actor for each in subjects) else outcome
         return outcome

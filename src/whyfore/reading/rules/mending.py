@@ -12,7 +12,8 @@ _AMBIGUOUS = inflected(
     spark boost block delay strain halt lift double triple quadruple lower slow ease cure compound stop yield produce
     shape favor favour offset squeeze ruin compromise prompt breed spur result lead mean leave hurt stem spring trace
     attribute blame account speed push pull step drag crowd end control combat reverse resolve stunt spawn feed guard
-    ward set hold wash pose preserve make keep die hinge foster precipitate bid raise kill save hit cool dent release pass"""
+    ward set hold wash pose preserve make keep die hinge foster precipitate bid raise kill save hit cool dent release
+    pass"""
 )
 _OPENING_ADVERBS = listed(
     """however meanwhile thus also then now still instead overall yet so even often sometimes first second third later
@@ -32,13 +33,18 @@ def analysed(words: list[Word]) -> Syntax:
     for signal in syntax.signals:
         if signal.cue.kind == "verb" and _follows_change_noun(syntax, signal):
             syntax[signal.start - 1].tag, syntax[signal.start].tag = "NNS", "VBP"
+        elif signal.cue.kind == "verb" and _causes_a_change(syntax, signal):
+            syntax[signal.start].tag, syntax[signal.end].tag = "VBZ", "JJ"
+        elif signal.cue.change and syntax[signal.start].tag == "VB" and syntax[signal.end].tag == "CC":
+            following = syntax[signal.end + 1]  # "reduce and cap emissions"
+            following.tag = "VB" if following.tag == "NN" and syntax.is_noun(signal.end + 2) else following.tag
     for signal in syntax.signals:
         if signal.cue.kind == "verb" and not syntax[signal.start].tag.startswith("V"):
             _restore_cue_verb(syntax, signal)
     for index, word in enumerate(words):
         if word.tag in ("VB", "VBP", "VBZ") and word.low not in AUXILIARIES and _must_be_noun(syntax, index):
             word.tag = "NN"
-        elif word.low in changes.VERBS and _ends_verbless_clause(syntax, index):
+        elif word.low in changes.VERBS and (_ends_verbless_clause(syntax, index) or _is_only_verb(syntax, index)):
             word.tag = _finite_tag(word.low)
     if not any(word.tag in FINITE for word in words):
         _restore_tense(syntax)
@@ -60,6 +66,7 @@ def _restore_tense(syntax: Syntax) -> None:
     for index, word in enumerate(syntax.words):
         if word.tag == "VBN" and syntax.is_noun(syntax.before(index)) and syntax[index + 1].low != "by":
             word.tag = "VBD"
+            syntax[syntax.before(index)].tag = syntax[syntax.before(index)].tag.replace("VBG", "NN")
             return
     for signal in syntax.signals:
         if signal.cue.kind == "verb" and syntax[signal.start].tag == "VB" and syntax.is_noun(signal.start - 1):
@@ -84,6 +91,8 @@ def _restore_cue_verb(syntax: Syntax, signal: Signal) -> None:
         for other in syntax.words[signal.end :]:
             if other.tag in FINITE and other.dep == "ROOT" and other.low not in AUXILIARIES:
                 other.tag = "NN"
+    elif word.low.endswith("ed") and before.tag == "CC" and _follows_verb_of_change(syntax, signal.start):
+        word.tag = "VBD"
     elif word.low.endswith("s") and before.low in ("and", "or") and _parallels_verb(syntax, signal):
         word.tag = "VBZ"
     elif word.low not in _AMBIGUOUS and not word.low.endswith(("ed", "ing")):
@@ -107,6 +116,14 @@ def _follows_change_noun(syntax: Syntax, signal: Signal) -> bool:
         and syntax[signal.start - 2].low not in lexicon.PRONOUNS | RELATIVES
         and (noun in changes.INTRANSITIVE or not signal.cue.needs)
     )
+
+
+def _causes_a_change(syntax: Syntax, signal: Signal) -> bool:
+    """As in "Ozone causes decreased yields"."""
+    after = syntax[signal.end].low
+    bare = signal.cue.wording in ("cause", "trigger") and syntax[signal.start].low.endswith("s")
+    changed = after.endswith("ed") and after in changes.VERBS and syntax[signal.end + 1].tag.startswith(("NN", "JJ"))
+    return bare and changed and syntax[signal.start - 1].tag.startswith("NN")
 
 
 def _parallels_verb(syntax: Syntax, signal: Signal) -> bool:
@@ -169,6 +186,17 @@ def _ends_verbless_clause(syntax: Syntax, index: int) -> bool:
     return conditional and ends and verbless and clause.start > 0 and not opens_list and not listed_last
 
 
+def _is_only_verb(syntax: Syntax, index: int) -> bool:
+    """As "decline" is in "as incomes decline due to drought", between a conjunction and its reason."""
+    signal = syntax.signal_at(index + 1)
+    if not (signal and signal.cue.kind == "preposition" and syntax[index].tag.startswith("NN")):
+        return False
+    openers = [each for each in syntax.signals if each.start < index - 1 and each.cue.kind in ("reason", "condition")]
+    if not openers or syntax[openers[-1].start - 1].low in ("such", "well") or not syntax.is_noun(index - 1):
+        return False
+    return not any(word.tag in (*FINITE, ",") for word in syntax.words[openers[-1].end : index])
+
+
 def _acts_as_verb(syntax: Syntax, index: int) -> bool:
     """A participle may stand in a noun phrase instead: "due to rising prices", "Reducing ozone will help"."""
     word = syntax[index]
@@ -197,7 +225,7 @@ def _acts_as_verb(syntax: Syntax, index: int) -> bool:
 
 def _follows_verb_of_change(syntax: Syntax, index: int) -> bool:
     """In "raised yields and reduced poverty", nothing raises a "reduced poverty"."""
-    earlier = [signal for signal in syntax.signals if signal.start < index and signal.cue.kind == "verb"]
+    earlier = [each for each in syntax.signals if each.start < index and syntax[each.start].tag.startswith("V")]
     return syntax[index].low in changes.VERBS and any(
         signal.cue.change and syntax[signal.start].tag in ("VBD", "VBN") and syntax[signal.start].dep != "amod"
         for signal in earlier[-1:]
@@ -232,7 +260,8 @@ def _is_verbal_gerund(syntax: Syntax, index: int, at: int) -> bool:
         sure = sure or syntax[index + 1].tag == "DT" or at < index - 1
         likely = word.dep != "amod" and not _in_open_list(syntax, index)
         return (takes_object or signal.end > index + 1) and (sure or likely)
-    return word.dep in ("acl", "advcl", "xcomp", "ccomp", "ROOT") and before.tag != "CC"
+    compound = at == index - 1 and syntax[index + 1].tag in (".", ",") and word.low not in changes.VERBS
+    return word.dep in ("acl", "advcl", "xcomp", "ccomp", "ROOT") and before.tag != "CC" and not compound
 
 
 def _in_open_list(syntax: Syntax, index: int) -> bool:

@@ -152,11 +152,11 @@ def _explained(context: Context, signal: Signal) -> tuple[list[Factor], int]:
     before, main = syntax.before(signal.start), verb_before(syntax, signal.start)
     after = list_end(syntax, signal.end)
     following = verb_after(syntax, after)
-    in_opening = syntax.is_preposition(0) and "," not in syntax.low[:before]
+    in_opening = syntax.is_preposition(0) and syntax[before].low == "," and "," not in syntax.low[:before]
     no_subject_yet = main is None and (not syntax.is_noun(before - (syntax[before].low == ",")) or in_opening)
     new_clause = syntax[before].tag == "CC" and syntax[after].low == "," and following is not None
     if before < 0 or syntax[before].low in SUBORDINATORS or no_subject_yet or new_clause:
-        return context.outcome(following), following or signal.start
+        return context.outcomes_from(following), following or signal.start
     if syntax[before].low in BE:
         return context.subjects(before), before
     end = before + (syntax[before].low != ",")
@@ -164,12 +164,23 @@ def _explained(context: Context, signal: Signal) -> tuple[list[Factor], int]:
     nouns = factors_after(syntax, start, end) if syntax.is_noun(end - 1) else []
     if main is None:
         return nouns, signal.start
+    if syntax[before].low == ",":
+        main = _past_aside(syntax, main)
     clause = context.outcome(main)
     nested = any(main < other.start < start and other.cue.kind == "preposition" for other in syntax.signals)
     notable = any(each.moves or each.valence < 0 for each in nouns)
-    if nouns and ((nested and not signal.cue.needs) or (notable and not any(each.moves for each in clause))):
+    if nouns and nested and not signal.cue.needs:
+        return nouns[-1:], signal.start
+    if nouns and (notable or syntax[start - 1].low == "on") and not any(each.moves for each in clause):
         return nouns, signal.start
     return [*clause, *_conjoined(context, main)], main
+
+
+def _past_aside(syntax: Syntax, verb: int) -> int:
+    """In "Prices are high in Juba, where clashes occurred, due to A", the verb "are"."""
+    comma = max((index for index in range(verb) if syntax[index].low == ","), default=-1)
+    outer = verb_before(syntax, comma) if syntax[comma + 1].low in ("where", "which", "who") else None
+    return verb if outer is None else outer
 
 
 def _conjoined(context: Context, verb: int) -> list[Factor]:

@@ -58,7 +58,7 @@ def factors_after(syntax: Syntax, start: int, stop: int | None = None) -> list[F
     for place, item in enumerate(items):
         factor = _factor(syntax, item, items[place + 1 :])
         if lead and item.joiner in _EXEMPLIFYING:
-            in_examples = lead[1].head not in lexicon.VAGUE | lexicon.KINDS
+            in_examples = lead[1].head not in (lexicon.VAGUE - lexicon.LIGHT) | lexicon.KINDS
             factors = factors if in_examples else factors[:-1]
         elif item.joiner not in ("", "and", "or"):
             in_examples = False
@@ -82,11 +82,13 @@ def phrase_start(syntax: Syntax, end: int, head: int | None = None) -> int:
         link, noun, earlier = syntax[start - 1].low, singular(syntax[start - 2].low), _chunk_start(syntax, start - 1)
         chunk_end = next((index for index in range(start, end) if syntax.is_preposition(index)), end)
         setting = is_place_or_time(syntax, start, chunk_end)
-        if link in ("and", "or"):
+        if link in ("and", "or", "and/or"):
             bare = earlier == start - 2 or syntax[start].tag != "DT"
             reaches = setting or (bare and not syntax.is_verb(earlier - 1)) or syntax[chunk_end - 1].dep == "conj"
         else:
-            completes = link == "of" or setting or noun in changes.NOUNS or noun in ("access", "exposure", "demand")
+            completes = (
+                link in ("of", "for") or setting or noun in changes.NOUNS or noun in ("access", "exposure", "demand")
+            )
             reaches = link in lexicon.PREPOSITIONS and (completes or (head is not None and earlier <= head < start))
         if not reaches or link in _ENDS_PHRASE or (signal and signal.cue.kind != "source"):
             break

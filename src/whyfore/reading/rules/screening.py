@@ -10,7 +10,8 @@ from whyfore.reading.rules.cues import SUFFIXES, Signal, find_signals
 from whyfore.reading.rules.noun_rules import is_suffered
 
 _ASIDE = re.compile(r" ?(?:\(([^()]*)\)|\[[^\[\]]*\]|(?:--|—| [–-] )([^—–.;]{1,120}?)(?:--|—| [–-] ))")
-_QUOTES = re.compile(r"[\"“”*]")
+_AFTER_HEADING = re.compile(r": (?=[A-Z])")
+_CLUTTER = re.compile(r"[\"“”*]|https?://\S*[^\s.,;)]|\bPage \d+ of \d+")
 _QUESTION = re.compile(r"\?\W*$")
 _OTHER_CUES = re.compile(
     rf"-(?:{'|'.join(sorted(SUFFIXES))})\b|\bthe (?:more|less|\w+er)\b.*\bthe (?:more|less|\w+er)\b"
@@ -26,12 +27,12 @@ _FEWEST_ASIDE_WORDS = 4
 
 
 def pieces_of(sentence: str) -> Iterator[str]:
-    """The sentence without its asides, which mislead the parser, and then each aside that has a cue of its own."""
-    sentence = _QUOTES.sub("", sentence).replace("’", "'")
+    """The sentence without its asides and run-in heading, which mislead the parser, and then each of those."""
+    sentence = _CLUTTER.sub("", sentence).replace("’", "'")
     if sentence.isupper() or sentence.istitle():
         sentence = sentence.capitalize()
     main = " ".join(_ASIDE.sub(lambda aside: "" if aside.group()[-1] in ")]" else " ", sentence).split())
-    yield main
+    yield from reversed(_AFTER_HEADING.split(main))
     for aside in _ASIDE.finditer(sentence):
         words = aside.group(1) or aside.group(2) or ""
         if words.count(" ") + 1 >= _FEWEST_ASIDE_WORDS and may_state_cause(words):

@@ -18,7 +18,7 @@ SUBORDINATORS = listed(
 RAISING = inflected(
     """expect continue tend seem appear begin start project forecast predict anticipate think believe know show find
     estimate report say help fail serve threaten go set combine act manage design intend aim use need prove keep
-    seek work"""
+    seek work react interact"""
 ) | listed("likely unlikely able unable bound enough sufficient thought known shown found said began begun potential")
 FINITE = ("VBZ", "VBP", "VBD", "MD")
 _END = Word("", "", ".", "", -1)

@@ -125,8 +125,8 @@ def _objects(syntax: Syntax, signal: Signal) -> list[Factor]:
     start += 2 * (syntax.low[start : start + 2] == ["by", "far"])
     end = list_end(syntax, start)
     if wording in _TAKE_CLAUSES and (syntax[start].low == "that" or syntax.is_finite(syntax.onward(end))):
-        verb = verb_after(syntax, start)
-        return [] if verb is None else clause_factors(syntax, verb)
+        inner = verb_after(syntax, start)
+        return [] if inner is None else clause_factors(syntax, inner)
     if wording == "help" and syntax.is_verb(verb := start + (syntax[start].low == "to")):
         return [] if syntax.signal_at(verb) else factors_after(syntax, verb + 1)
     if syntax.is_preposition(syntax.onward(start)) and syntax[start].low not in ("over", "about", "around"):
@@ -170,6 +170,11 @@ def _with_complement(syntax: Syntax, start: int) -> list[Factor]:
     return []
 
 
+def _is_valued(factor: Factor) -> bool:
+    """Whether the thing itself is good or bad. A "report on hunger" is neither."""
+    return factor.head == "benefit" or (factor.valence != 0 and factor.head not in lexicon.INFORMATION)
+
+
 def _vetted(cue: Cue, causes: list[Factor], effects: list[Factor]) -> tuple[list[Factor], list[Factor]]:
     """Drop the everyday senses. People who raise, cut or make things are acting, which is no effect of a quantity."""
     if cue.needs or not cue.signed or cue.change not in (None, Change.PREVENTED):
@@ -179,7 +184,7 @@ def _vetted(cue: Cue, causes: list[Factor], effects: list[Factor]) -> tuple[list
             eventful = any(each.moves or each.valence < 0 for each in causes)
             effects = [each for each in effects if eventful or is_phenomenon(each)]
         case "value":
-            effects = [each for each in effects if each.valence or each.moves or each.clause or each.head == "benefit"]
+            effects = [each for each in effects if each.moves or each.clause or _is_valued(each)]
         case "harm":
             effects = [each for each in effects if each.valence < 0 and each.head not in lexicon.SUBSTANCES]
     return causes, effects
