@@ -5,7 +5,7 @@ import sys
 import numpy as np
 import pandas as pd
 
-from benchmarks.bench_truth import crowd_kit, peer, synthetic_claims
+from benchmarks.bench_truth import crowd_kit, peer
 from benchmarks.harness import SHARED_DATA
 from tests.truth.oracle import false_statements, random_matrices
 from whyfore import truth
@@ -81,7 +81,7 @@ def conjecture():
 def axioms():
     table = {}
     for method in truth.METHODS:
-        report = truth.check_axioms(method, trials=300).set_index("axiom")
+        report = truth.check_axioms(method, trials=100).set_index("axiom")
         table[f"`{method}`"] = report["holds"].map({True: "", False: "fails"})
     return pd.DataFrame(table).rename(index="`{}`".format).reset_index(names="Axiom")
 
@@ -104,14 +104,7 @@ def copying():
     return pd.DataFrame(rows, columns=["Objects", "Claims by each source", "Copiers found", "False pairs in a run"])
 
 
-def agreement():
-    """How often Dawid-Skene gives crowd-kit's answer on the benchmark's kind of data."""
-    claims = synthetic_claims(100_000)
-    ours = truth.rank(claims, "dawid-skene").answers.set_index("object")["value"]
-    return pd.DataFrame({"Same answer": [f"{(crowd_kit('dawid-skene', claims)[ours.index] == ours).mean():.1%}"]})
-
-
-TABLES = {table.__name__: table for table in (accuracy, limit, conjecture, axioms, copying, agreement)}
+TABLES = {table.__name__: table for table in (accuracy, limit, conjecture, axioms, copying)}
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or TABLES:

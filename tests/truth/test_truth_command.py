@@ -34,7 +34,8 @@ def test_answers_for_a_person_and_a_program(saved, whyfore_command, records):
 
 
 def test_a_file_as_people_type_it(saved, records):
-    typed = "Survey of claims\n\nWorker;Task;Label\na;price;up\n\nb; Price ;UP\nc;price;down\nA;rain;none\nc;rain;NA\nb;rain;\n"
+    typed = "Survey of claims\n\nWorker;Task;Label\n"
+    typed += "a;price;up\n\nb; Price ;UP\nc;price;down\nA;rain;none\nc;rain;NA\nb;rain;\n"
     assert records(saved(typed, "typed.csv")) == records(saved(CLAIMS))
     assert len(records(saved(typed), "--match-case")) == 3
 

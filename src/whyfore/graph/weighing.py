@@ -39,10 +39,10 @@ class WeighingSettings(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    method: str = Field(DEFAULT_METHOD, description="How conflicting documents are weighed.")
-    groups: dict[str, list[str]] = Field({}, description="Documents that share an origin, and so one vote.")
+    method: str = Field(default=DEFAULT_METHOD, description="How conflicting documents are weighed.")
+    groups: dict[str, list[str]] = Field(default={}, description="Documents that share an origin, and so one vote.")
     ratings: dict[str, Annotated[float, Field(ge=0, le=10)]] = Field(
-        {}, description="The votes that a document or group has: 1 by default, 0 to ignore it."
+        default={}, description="The votes that a document or group has: 1 by default, 0 to ignore it."
     )
 
     _listed_method = field_validator("method")(method_name)
@@ -187,13 +187,14 @@ def _count(ballots: list[_Ballot], source_count: int, method: str) -> tuple[Floa
     leading = network.leading(-scores.facts.tier.astype(float))
     if scores.trust is None:
         record = track_record(network)
-        lean = network.shares(leading * np.maximum(record.probability, 1e-300)) * network.object_total(belief * leading)
+        lean = network.shares(np.where(leading, np.maximum(record.probability, 1e-300), 0.0)) * network.object_total(
+            belief * leading
+        )
         belief, estimate = np.where(leading, belief + _LEAN * (lean - belief), belief), record.accuracy
     else:
         found, estimate = network.shares(scores.belief), scores.trust
-        # Where the method's scores have faded to 0, its ranking still chooses among the votes.
+        # Where the method's scores have faded to 0, the sides that it ranks first share by their votes.
         found = np.where(network.object_total(found) > 0, found, network.shares(belief * leading))
-        found = np.where(network.object_total(~leading) + network.object_total(scores.belief) > 0, found, belief)
         belief = (1 - _DOUBT) * found + _DOUBT * network.shares(np.ones(len(cell)))
     shares.flat[cell] = belief.round(12)
     return shares, np.where(network.activity > 0, estimate, trust)

@@ -60,7 +60,8 @@ def check_axioms(
         raise InputError(f"The number of trials cannot be negative, as {trials} is.")
     if networks is None:
         generator = np.random.default_rng(rng)
-        networks = [random_network(*generator.integers(2, 7, 2), generator) for _ in range(trials)]
+        sizes = generator.integers(2, 7, (trials, 2))
+        networks = [random_network(sources, facts, generator) for sources, facts in sizes]
         networks.sort(key=lambda network: network.matrix.size)
         networks += [Network.from_matrix(rows, list(objects)) for rows, objects in _HARD_NETWORKS]
     networks = [networks] if isinstance(networks, Network) else list(networks)

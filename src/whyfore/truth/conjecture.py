@@ -60,7 +60,7 @@ def proposition_1(network: MatrixLike, u: int, v: int, n: int) -> np.ndarray:
     grown, total = matrix.T @ matrix + update, unit.astype(object)
     for belief in iterates(matrix, n + 1).facts[:n]:
         total = grown @ total + update @ belief
-    return total
+    return np.asarray(total)
 
 
 def condition_holds(network: MatrixLike, u: int, v: int) -> bool:

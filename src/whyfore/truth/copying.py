@@ -51,7 +51,8 @@ def suspects(network: Network, believed: BoolArray) -> pd.DataFrame:
     popularity = ratio(backers - 1, speakers[network.objects])
     surprise = np.log(1 - _COPY_RATE + _COPY_RATE / np.where(mistaken, popularity, 1))
     by_mistakes = together(surprise * mistaken) + (common - shared) * np.log(1 - _COPY_RATE)
-    by_coverage = _coverage_evidence(network, speakers, *np.sort(network.activity[[one, other]], axis=0), shared)
+    smaller, larger = np.sort(network.activity[[one, other]], axis=0)
+    by_coverage = _coverage_evidence(network, speakers, smaller, larger, shared)
     by_coverage[shared < 0.9 * common] = 0
     table = pd.DataFrame(
         {

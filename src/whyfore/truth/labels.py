@@ -101,11 +101,11 @@ def _read(path: Path, columns: Sequence[str]) -> pd.DataFrame:
     return rows
 
 
-def _from_rows(rows: Any, columns: Sequence[str], what: str) -> pd.DataFrame:
+def _from_rows(given: Any, columns: Sequence[str], what: str) -> pd.DataFrame:
     shape = f"({', '.join(columns)})"
-    if not isinstance(rows, Iterable):
-        raise InputError(f"{what}: expected a DataFrame, a path or rows of {shape}, not {type(rows).__name__}.")
-    rows = list(rows)
+    if not isinstance(given, Iterable):
+        raise InputError(f"{what}: expected a DataFrame, a path or rows of {shape}, not {type(given).__name__}.")
+    rows = list(given)
     if rows and isinstance(rows[0], Mapping):
         return pd.DataFrame(rows, dtype=object)
     for number, row in enumerate(rows):

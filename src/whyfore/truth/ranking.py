@@ -182,7 +182,7 @@ class Ranking:
         """Values in a type that can be missing, as −1 is, without turning integers into floats."""
         values = self.claims.values
         if values.dtype == object:
-            return pd.Series(np.append(values, None)[labels], dtype=object)
+            return pd.Series(np.where(labels < 0, np.array(None), values.to_numpy()[labels]), dtype=object)
         return pd.Series(
             (pd.array(values) if values.dtype.kind in "iub" else values.array).take(labels, allow_fill=True)
         )

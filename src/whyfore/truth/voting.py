@@ -65,4 +65,4 @@ def _softmax(network: Network, evidence: FloatArray, phantom: FloatArray, claime
         shift = network.object_best(np.where(claimed, evidence, -1e300))
         evidence, phantom = np.minimum(evidence - shift, 0), phantom * np.exp(np.minimum(-shift, 600))
     odds = np.exp(evidence) * claimed
-    return odds / (network.object_total(odds) + phantom)
+    return np.asarray(odds / (network.object_total(odds) + phantom))

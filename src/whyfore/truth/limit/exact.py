@@ -78,7 +78,7 @@ class Series:
                 with ctx.workprec(bits):
                     value = remainder(_roots(factor, bits)[position])
                 if value > 0 or value < 0:
-                    return (1 if value > 0 else -1) * (-1) ** place  # m′ alternates in sign from root to root
+                    return 1 if (value > 0) == (place % 2 == 0) else -1  # m′ alternates in sign from root to root
         raise AssertionError("a numerator of lower degree than m cannot vanish at all of its roots")
 
 
@@ -101,7 +101,11 @@ def sequences(claiming: IntArray, backing: IntArray) -> tuple[list[Series], list
 
 def tiers(series: Sequence[Series]) -> IntArray:
     """Each sequence's tier in the limit, 0 at the top. Two share a tier only if they are equal term by term."""
-    order = sorted(range(len(series)), key=cmp_to_key(lambda one, other: (series[other] - series[one]).sign()))
+
+    def compare(one: int, other: int) -> int:
+        return (series[other] - series[one]).sign()
+
+    order = sorted(range(len(series)), key=cmp_to_key(compare))
     steps = [not (series[one] - series[other]).numerator.is_zero() for one, other in pairwise(order)]
     tier = np.zeros(len(series), dtype=np.int64)
     tier[order[1:]] = np.cumsum(steps)
@@ -121,7 +125,8 @@ def _polynomial(factor: _Factor) -> fmpz_poly:
 def _roots(factor: _Factor, bits: int) -> list[arb]:
     """Disjoint intervals around the factor's roots, which are all real, from the smallest up."""
     with ctx.workprec(bits):
-        return sorted((root.real for root, _ in _polynomial(factor).complex_roots()), key=arb.mid)
+        found: list[Any] = _polynomial(factor).complex_roots()
+        return sorted((root.real for root, _ in found), key=arb.mid)
 
 
 @lru_cache(_REMEMBERED)

@@ -43,7 +43,7 @@ class Quotient:
     @cached_property
     def link_counts(self) -> IntArray:
         """The number of links in each part."""
-        return np.diff(self.links[SOURCES].indptr[self.bounds[SOURCES]]).astype(np.int64)
+        return np.asarray(np.diff(self.links[SOURCES].indptr[self.bounds[SOURCES]]), dtype=np.int64)
 
     @cached_property
     def parts(self) -> tuple[IntArray, ...]:
