@@ -40,6 +40,13 @@ def test_a_file_as_people_type_it(saved, records):
     assert len(records(saved(typed), "--match-case")) == 3
 
 
+def test_spacing_and_the_encoding_of_accents_make_no_new_label(saved, records):
+    (answer,) = records(
+        saved("source,object,value\na,maize\u00a0price,e\u0301lev\u00e9\nb,maize  price,\u00e9lev\u00e9\n")
+    )
+    assert (answer["object"], answer["value"], answer["votes"]) == ("maize price", "élevé", 2)
+
+
 def test_values_are_numbers_but_names_are_text(saved, records):
     answers = records(saved("source,object,value\n1,1.1,2\n2,1.1,2.0\n3,1.1,\n1,1.10,3\n"))
     assert [(row["object"], row["value"], row["votes"]) for row in answers] == [("1.1", 2, 2), ("1.10", 3, 1)]

@@ -61,7 +61,7 @@ def rank(
     conflicts
         What to keep where a source gives one object two values.
     match_case
-        Keep labels apart that differ only in letter case.
+        Keep labels apart that differ only in letter case or spacing.
     out
         Write the whole table to this CSV file instead of showing it.
     """

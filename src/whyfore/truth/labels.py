@@ -1,5 +1,6 @@
 """Tables of labels, from a file, a DataFrame or plain rows: finding their columns, and numbering what they hold."""
 
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
@@ -16,6 +17,7 @@ from whyfore.truth.methods import spelling
 
 TableLike: TypeAlias = pd.DataFrame | Path | str | Iterable[Sequence[Any]] | Mapping[Any, Any]
 
+_SPACES = "[\\s\u00a0\u202f]+"
 _OTHER_NAMES = {"source": ("worker", "performer"), "object": ("task", "variable"), "value": ("label", "true_label")}
 
 
@@ -45,6 +47,8 @@ class Table:
         labels = pd.Index(np.asarray(labels)) if isinstance(labels, pd.CategoricalIndex) else labels
         keys = labels
         if isinstance(labels.dtype, pd.StringDtype):
+            if fold_case:
+                labels = labels.str.replace(_SPACES, " ", regex=True).str.normalize("NFC")
             keys = labels.str.lower() if fold_case else labels
             keys = keys.where((labels != "") & ~labels.str.isspace())
         elif labels.dtype == object:
@@ -54,7 +58,7 @@ class Table:
             kept = np.flatnonzero(np.diff(np.maximum.accumulate(merged), prepend=-1))
             if len(respelt := np.setdiff1d(np.flatnonzero(merged >= 0), kept, assume_unique=True)):
                 progress.note(
-                    f"{self.where}: {column}s that differ only in letter case count as one, such as "
+                    f"{self.where}: {column}s that differ only in letter case or spacing count as one, such as "
                     f"{labels[kept[merged[respelt[0]]]]!r} and {labels[respelt[0]]!r} (--match-case keeps them apart)."
                 )
             codes, labels = np.append(merged, -1)[codes], labels[kept]
@@ -86,7 +90,8 @@ def find(labels: pd.Index, wanted: Iterable[Any]) -> IntArray:
 
 def as_text(label: Any) -> str:
     """A label as loosely as it may be typed: 1, 1.0 and "1" agree, and so do "Yes" and "yes"."""
-    return str(int(label) if isinstance(label, float) and label.is_integer() else label).strip().lower()
+    text = str(int(label) if isinstance(label, float) and label.is_integer() else label)
+    return " ".join(unicodedata.normalize("NFC", text).lower().split())
 
 
 def _read(path: Path, columns: Sequence[str]) -> pd.DataFrame:

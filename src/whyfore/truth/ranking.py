@@ -37,7 +37,7 @@ def rank(
     of those three. `groups` maps a name to sources that share an origin and so one vote, `ratings` maps a source or
     group to its number of votes, and `known` maps an object to its true value; each may also be a table. `rounds`
     replaces an iterative method's limit. `conflicts` says what to keep where a source gives one object two values.
-    In a file, labels that differ only in letter case are one label, unless `match_case` is set.
+    In a file, labels that differ only in letter case or spacing are one label, unless `match_case` is set.
 
     >>> rank([("a", "x", 1), ("b", "x", 1), ("c", "x", 2)]).answers["value"].tolist()
     [1]
