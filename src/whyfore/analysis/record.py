@@ -1,11 +1,13 @@
 """What a fit has seen: each indicator's values on the model's steps, and the series that a reader cares most about."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 from whyfore.model.fitted import Fit
 from whyfore.model.readings import NO_READINGS, Readings, align
 
+_Item = TypeVar("_Item")
 _ALIGNED: WeakKeyDictionary[Fit, Mapping[tuple[str, str | None], Readings]] = WeakKeyDictionary()
 
 
@@ -41,3 +43,8 @@ def series_names(fit: Fit) -> list[str]:
         return not measures[concept], -driven, -direct
 
     return [name for concept in sorted(fit.concepts, key=rank) for name in measures[concept] or [concept]]
+
+
+def spread_out(items: Sequence[_Item], most: int) -> list[_Item]:
+    """All of them, or `most` at even distances."""
+    return [items[(2 * place + 1) * len(items) // (2 * most)] for place in range(most)] if items[most:] else [*items]
