@@ -71,7 +71,7 @@ def test_the_receipt(read):
     poverty = receipt.indicators.set_index("indicator").loc["SI.POV"]
     assert poverty.tolist() == ["Poverty (% of people)", "% of people", "table.csv", "year", 1, "2018", "2020", 2, 1, 1]
     assert receipt.series.missing.tolist() == ["2019", "", ""]
-    assert receipt.dropped.to_numpy().tolist() == [["table.csv", "notes or labels", 1, "5"]]
+    assert receipt.dropped.to_numpy().tolist() == [["table.csv", "notes below the table", 1, "5"]]
     assert receipt.sentences[0] == "Read 8 values of 2 indicators in 2 regions, by year, from 2018 to 2020."
 
 

@@ -1,5 +1,6 @@
 """Layouts made up in the manner of various publishers. The figures are invented."""
 
+import textwrap
 import zipfile
 
 import numpy as np
@@ -267,6 +268,23 @@ LAYOUTS = {
         "district,year,week,cases\n7,2020,53,1\n7,2021,1,2\n",
         {"cases@7": {"2020-12-28": 1, "2021-01-04": 2}},
     ),
+    "days of the year": ("YEAR,DOY,T2M\n2020,365,25\n2020,366,26\n", {"T2M": {"2020-12-30": 25, "2020-12-31": 26}}),
+    "a date beside its year": (
+        "event_date,year,deaths\n05 January 2020,2020,2\n06 January 2020,2020,3\n",
+        {"deaths": {"2020-01-05": 2, "2020-01-06": 3}},
+    ),
+    "a year and twelve numbers": (
+        "".join(f"{year}," + ",".join(map(str, range(21, 33))) + "\n" for year in (2019, 2020)),
+        {"table": {f"{year}-{n:02}": 20 + n for year in (2019, 2020) for n in range(1, 13)}},
+    ),
+    "numbered goals over series": (
+        "Indicator,SeriesCode,SeriesDescription,GeoAreaName,TimePeriod,Value\n2.1.1,SN_A,Share,Chad,2019,1\n",
+        {"SN_A@Chad": {"2019": 1}},
+    ),
+    "headings that only sound like labels": (
+        "date,key rate,conflict frequency,travel time\n2020-01,1,2,3\n",
+        {"conflict frequency": {"2020-01": 2}, "key rate": {"2020-01": 1}, "travel time": {"2020-01": 3}},
+    ),
     "only hashtags": ("#date,#adm1+name,#affected\n2020,Bay,5\n", {"affected@Bay": {"2020": 5}}),
     "a source line, units and a total": (
         "Source:,our survey\nYear,rain,price\n,(mm),(USD)\n2019,1,2\n2020,3,4\nTotal,4,6\nNote: 2020 is provisional\n",
@@ -287,6 +305,16 @@ LAYOUTS = {
 def test_layouts_are_recognised_by_their_structure(read, cells, layout):
     text, expected = LAYOUTS[layout]
     assert cells(read(text)) == expected
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_export_details_notes_and_size_change_nothing(read, cells, layout):
+    text, expected = LAYOUTS[layout]
+    text = textwrap.dedent(text).lstrip("\n")
+    separator = next((mark for mark in "\t;" if mark in text.splitlines()[-1]), ",")
+    above = f"Last updated{separator}2024-03-05\n" * ("spaces" not in layout)
+    # Past 4 kB another parser reads the file.
+    assert cells(read(above + text + "\n\nNotes: provisional\n" + "\n" * 5000)) == expected
 
 
 def workbook(path, sheets, merge=()):
@@ -393,6 +421,9 @@ def test_our_own_table_reads_back_the_same(read, tmp_path):
         ("year,rain\n2019,1\n2020,1O\n2021,3\n", r"line 3, column 'rain': '1O' is not a number.*missing = \[\"1O\"\]"),
         ("year,rain\n2018,dry\n2019,wet\n2020,5\n", "no column of numbers"),
         ("time,indicator,value\n2019,rain,1\n2020,rain,2\n2021,,3\n", "line 4: .* names no indicator"),
+        ("year,rain\nn/a,1\n2020,2\n", "line 2: 'n/a' is not a period"),
+        ("year,rain,aid\n2019,1,12k\n2020,2,15k\n", "'12k' is not a number"),
+        ("2019,5,7\n2020,6,8\n", "2 columns of numbers have no headings"),
         ("Year,Oct,Nov,Dec,Jan\n2020,1,2,3,4\n", 'year_is = "start"'),
     ],
 )

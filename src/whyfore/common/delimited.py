@@ -78,13 +78,13 @@ def _separator(sample: str) -> str:
 
     def cleanness(separator: str) -> float:
         cells = [cell for row in splits[separator][-40:] for cell in row[:40]]
-        clean = sum(_is_number(cell.strip()) or not any(mark in cell for mark in _SEPARATORS) for cell in cells)
+        clean = sum(1.5 * _is_number(cell.strip()) or not any(mark in cell for mark in _SEPARATORS) for cell in cells)
         return clean / len(cells)
 
     likely = [separator for separator, rows in splits.items() if len(rows) >= max(0.6 * most, 0.1 * len(words), 1)]
     # Notes and names hold commas in files of any separator, so the header's verdict counts first.
     headed = [separator for separator in likely if len(splits[separator]) >= most - 1 and _is_even(splits[separator])]
-    if "\t" in (headed or likely) and len(splits["\t"]) >= most - 1:  # a tab hardly ever stands within a cell
+    if "\t" in likely and len(splits["\t"]) >= most - 1:  # a tab hardly ever stands within a cell
         return "\t"
     return max(headed or likely, key=cleanness, default=",")
 

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from whyfore.common.errors import InputError, LimitError
 from whyfore.indicators.choice import Request
+from whyfore.indicators.fields import Field
 from whyfore.indicators.labels import RowNames, name_rows
 from whyfore.indicators.layout import SECTION, Table
 from whyfore.indicators.naming import ByCell, Context, name_cells
@@ -15,7 +16,7 @@ from whyfore.indicators.observations import Ledger, Observations, Source, repeat
 from whyfore.indicators.options import TableOptions, setting
 from whyfore.indicators.receipt import listed
 from whyfore.indicators.regions import are_country_names
-from whyfore.indicators.roles import Field, Roles
+from whyfore.indicators.roles import Roles
 from whyfore.indicators.rows import data_rows, filtered_rows, refuse_unnamed
 from whyfore.indicators.times import read_times
 from whyfore.indicators.values import read_marks, read_spans, read_values, tell_cell_units
@@ -29,6 +30,7 @@ def extract(table: Table, roles: Roles, request: Request, context: Context, ledg
     used = {*roles.values, *(one for _, one in roles.time)}
     remarks = [(one.label, place) for place, one in enumerate(roles.fields) if one not in used and one.label]
     origin = ledger.add_source(Source(body.where, body, remarks))
+    ledger.drop_lines(table.note_lines, "notes below the table")
     roles = _with_regions_from_headings(roles, options)
     rows = filtered_rows(roles, request, body.where, origin, ledger)
     if not len(rows):

@@ -179,8 +179,8 @@ def across_headings(rows: Sequence[Row], dated: int, first: int) -> list[Heading
 
 
 def _part(cell: str, row: Row) -> str:
-    if cell.isdigit():
-        most = max(int(other) for other in row if other.isdigit())
+    if cell.isdecimal():
+        most = max(int(other) for other in row if other.isdecimal())
         return f"{'Q' if most <= 4 else 'M' if most <= 12 else 'W'}{cell}"
     return cell if part_of_year(cell) else ""
 
@@ -201,6 +201,8 @@ def as_grid(headings: Sequence[Heading], rows_are_months: bool) -> list[Heading]
     """Read headings such as Jan to Dec, Q1 to Q4, or 1 to 31 beside months, as the rest of each row's period."""
     if any(heading.time for heading in headings):
         return list(headings)
+    if len(headings) == 13 and not any(heading.name for heading in headings):  # a year and twelve bare numbers
+        return [headings[0], *(Heading(time=f"M{month}") for month in range(1, 13))]
     counted = {place: re.fullmatch(r"(?i)(?:d|day)?[ _]?(\d\d?)", one.name) for place, one in enumerate(headings)}
     numbers = {place: int(found[1]) for place, found in counted.items() if found}
     letters = {28: "d", 29: "d", 30: "d", 31: "d"} if rows_are_months else {4: "Q", 12: "M", 52: "W", 53: "W"}

@@ -11,7 +11,8 @@ import pandas as pd
 from whyfore.common.arrays import IntArray
 from whyfore.indicators import vocabulary
 from whyfore.indicators.choice import name_key, tidy_name
-from whyfore.indicators.roles import Field, Roles
+from whyfore.indicators.fields import Field
+from whyfore.indicators.roles import Roles
 
 _LONGEST_HANDY_NAME = 40
 _MOST_BREAKDOWNS = 2000
@@ -148,10 +149,7 @@ def _unit(one: Field, rows: IntArray) -> Labels:
     if not one.is_numeric:
         return Labels.merged(labels.codes, ["" if name.casefold() == "units" else name for name in labels.names])
     powers = "mult" in vocabulary.words(one.label)
-    return Labels.merged(
-        labels.codes,
-        [f"10^{name}" if powers and name not in ("", "0") else name * (not powers) for name in labels.names],
-    )
+    return Labels.merged(labels.codes, [f"10^{name}" if powers and name.strip("0") else "" for name in labels.names])
 
 
 def _regions(roles: Roles, rows: IntArray) -> Labels:
@@ -178,7 +176,7 @@ def _by_code(code_field: Field, names: Labels, rows: IntArray) -> Labels:
     stem = " ".join(vocabulary.stem(code_field.label))
 
     def chosen(code: str, name: str) -> str:
-        if not code.isdigit():
+        if not code.isdecimal():
             return code or name
         return name if 0 < len(name) <= _LONGEST_HANDY_NAME and name not in shared else f"{stem} {code}"
 

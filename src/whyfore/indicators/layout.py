@@ -1,7 +1,6 @@
 """Finding the table within a sheet: where its data start, and which way its time runs."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -20,6 +19,9 @@ from whyfore.indicators.spellings import part_of_year, spell
 
 SECTION = "(section)"  # the heading of a column made from labels that stand on rows of their own
 _TOP_ROWS, _TOP_CELLS = 300, 6000
+_ASIDE = re.compile(
+    r"(?i).*:( |$)|# |(last |date )?(updated?|extracted|exported|generated|downloaded)\b|(data )?sources?$"
+)
 _NO_TITLE = re.compile(
     r"(?i)\b(extracted|exported|generated|updated|downloaded|source|http)|^\W*(begin|end) header|^```"
 )
@@ -37,12 +39,17 @@ class Table:
     headings: tuple[Heading, ...]
     title: str = ""
     anchor: int | None = None  # a column of periods, where time runs down
+    note_lines: tuple[int, ...] = ()  # of the notes below it
 
 
 def find_tables(sheet: Sheet, options: TableOptions) -> list[Table]:
     """The table of a sheet, or several if they stand side by side."""
     depth = 30 if sheet.names else max(min(_TOP_ROWS, _TOP_CELLS // len(sheet.columns)), 40)
     rows: list[Row] = [*sheet.names, *sheet.rows(slice(depth))]
+    for place, row in enumerate(() if sheet.names else rows[:-2]):  # "Updated:" and its date are one title
+        if any(row[1:]) and (any(row[3:]) or not _ASIDE.match(row[0]) or (row[2:3] > ("",) and ":" not in row[0])):
+            break
+        rows[place] = (" ".join(row).strip(), *[""] * (len(row) - 1))
     named = _named_time(rows, options)
     if (
         named
@@ -91,7 +98,7 @@ def _named_time(rows: Sequence[Row], options: TableOptions) -> tuple[int, int] |
         if not named or sum(map(bool, row)) < 2 or (dated and not stated and dated >= sum(map(bool, row)) / 2):
             continue
         for column in sorted(named, key=lambda column: not vocabulary.is_only_time(row[column])):
-            below = [later[column] for later in rows[place + 1 : place + 30] if any(map(str.isdigit, later[column]))]
+            below = [later[column] for later in rows[place + 1 : place + 30] if any(map(str.isdecimal, later[column]))]
             below = below[:8]
             sure = bool(stated) or vocabulary.is_only_time(row[column])
             timely = 2 * sum(map(looks_like_period, below)) >= len(below) or (sure and is_numeric_time(below))
@@ -150,7 +157,7 @@ def _periods_across(rows: Sequence[Row]) -> int | None:
 
 def _down(sheet: Sheet, rows: list[Row], anchor: int, last_header: int, options: TableOptions) -> Table:
     def is_data(row: Row) -> bool:
-        timely = any(map(str.isdigit, row[anchor])) and not vocabulary.names_time(row[anchor])
+        timely = any(map(str.isdecimal, row[anchor])) and not vocabulary.names_time(row[anchor])
         numbers = any(is_number(cell) for column, cell in enumerate(row) if column != anchor)
         labelled = any(vocabulary.has(row[anchor], words) for words in (vocabulary.UNIT_WORDS, vocabulary.CODE_WORDS))
         # Under the header, a row of numbers is data even if its time is mistyped, so that it is refused and not lost.
@@ -183,7 +190,7 @@ def _is_header_row(sheet: Sheet, rows: list[Row], place: int, start: int, named:
     aside = (
         bool(below) and bool(row[0]) and (row[0][-1] == ":" or (len(row) > 2 and not any(row[2:]) and is_aside(row[0])))
     )
-    return not (aside or row[0].startswith("# ") or (lone_label and (bool(below) or len(row) < 2 or start - place > 1)))
+    return not (aside or row[0].startswith("# ") or (lone_label and (bool(below) or start - place > 1 or not vocabulary.is_only_time(row[0]))))
 
 
 def is_aside(label: str) -> bool:
@@ -212,7 +219,7 @@ def _continues_header(row: Row, periods: Row, first: int) -> bool:
             map(is_aside, labels)
         )
     repeated = len(set(periods[first:]) - {""}) < len(cells)
-    counting = repeated and not any(row[:first]) and all(cell.isdigit() and int(cell) <= 53 for cell in cells)
+    counting = repeated and not any(row[:first]) and all(cell.isdecimal() and int(cell) <= 53 for cell in cells)
     return counting or all(is_word(cell) or part_of_year(cell) for cell in cells)
 
 
@@ -229,13 +236,29 @@ def _table(
             ]
             if stray and (anchor is not None or is_number(body.columns[-1].at(stray[0]))):
                 raise too_many_cells(body, stray[0])
-    table = Table(_without_repeats(body, rows[top:start], anchor), tuple(headings), title, anchor)
+    body = _without_repeats(body, rows[top:start], anchor)
+    end = _end_of_data(body)
+    table = Table(body.take(slice(end)), tuple(headings), title, anchor, tuple(body.lines[end:].tolist()))
     return _with_sections(_unpacked(table))
+
+
+def _end_of_data(body: Sheet) -> int:
+    """Notes start, after the last row that has a number or a period, at a gap or at a cell alone in its row."""
+    end = len(body.lines)
+    for place in range(end - 1, max(end - _TOP_ROWS, 0), -1):
+        first, *others = body.rows(slice(place, place + 1))[0]
+        if any(is_number(cell) or looks_like_period(cell) for cell in (first, *others)):
+            break
+        gap, usual = np.diff(body.lines[[place - 1, place]])[0], body.lines[1] - body.lines[0]
+        if not any(others) or gap > usual:
+            end = place
+    return end
 
 
 def _title(rows: Sequence[Row]) -> str:
     stated = (row[1] for row in rows if len(row) > 1 and vocabulary.words(row[0]) in (("title",), ("dataset",)))
-    lone = (row[0].lstrip("# ") for row in rows if not any(row[1:]) and not _NO_TITLE.search(row[0]))
+    texts = (re.sub(r"(?i)^(#+|title:|dataset:) *", "", row[0]) for row in rows if not any(row[1:]))
+    lone = (text for text in texts if not _NO_TITLE.search(text))
     return next(filter(None, [*stated, *lone]), "")
 
 
@@ -268,7 +291,7 @@ def _unpacked(table: Table) -> Table:
     if "\\" not in heading.name or table.anchor is not None:
         return table
     codes, packed = column.coded
-    if Counter(cell.count(",") for cell in packed).most_common(1)[0][0] != len(names) - 1:
+    if 2 * sum(cell.count(",") == len(names) - 1 for cell in packed) <= len(packed):
         return table
     parts = [[*cell.split(",", len(names) - 1), *[""] * len(names)] for cell in packed]
     columns = [Column.of_text(pa.array([cells[place] for cells in parts])).take(codes) for place in range(len(names))]

@@ -95,6 +95,11 @@ class Ledger:
                 Dropped(self.file, reason, len(distinct), listed(lines, 5, len(distinct)) if lines else "")
             )
 
+    def drop_lines(self, lines: Sequence[int], reason: str) -> None:
+        """The same for rows that are in no source."""
+        if len(lines):
+            self.dropped.append(Dropped(self.file, reason, len(lines), listed([str(line) for line in lines], 5)))
+
 
 def repeated(value: np.generic, count: int) -> NDArray[Any]:
     """A read-only array of one value, which takes no memory and no time to reorder."""

@@ -20,7 +20,7 @@ from whyfore.indicators.layout import NoTableError, Table, find_tables
 from whyfore.indicators.naming import Context
 from whyfore.indicators.observations import Ledger, Observations
 from whyfore.indicators.options import TableOptions, UnsettledError
-from whyfore.indicators.receipt import Dropped, listed
+from whyfore.indicators.receipt import listed
 from whyfore.indicators.regions import are_country_names
 from whyfore.indicators.roles import Roles, assign_roles
 
@@ -114,8 +114,7 @@ def _tables(parts: list[Part], where: str, options: TableOptions, ledger: Ledger
 def _without_skipped(sheet: Sheet, lines: Sequence[int], ledger: Ledger) -> Sheet:
     if not lines or not (skipped := np.isin(sheet.lines, lines)).any():
         return sheet
-    cited = listed([str(line) for line in sheet.lines[skipped]], 5)
-    ledger.dropped.append(Dropped(ledger.file, "what skip_lines names", int(skipped.sum()), cited))
+    ledger.drop_lines(sheet.lines[skipped].tolist(), "what skip_lines names")
     kept = sheet.take(np.flatnonzero(~skipped))
     return kept if kept.names else Sheet.of_columns(kept.where, kept.name, kept.columns, kept.lines, kept.separator)
 

@@ -1,73 +1,17 @@
 """What each column is for, judged from its heading and its cells."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 
-import numpy as np
-
-from whyfore.common.cells import Column
-from whyfore.common.errors import InputError, unknown_name
-from whyfore.common.numbers import DECORATED, MISSING, NUMBER, is_abbreviated
+from whyfore.common.errors import InputError
 from whyfore.indicators import vocabulary as words
 from whyfore.indicators.choice import name_key
-from whyfore.indicators.headings import Heading, as_grid, kind_of
+from whyfore.indicators.fields import Field, named_fields
+from whyfore.indicators.headings import as_grid
 from whyfore.indicators.layout import SECTION, NoTableError, Table
 from whyfore.indicators.options import TableOptions, setting
-from whyfore.indicators.periods import is_numeric_time, looks_like_period
 from whyfore.indicators.regions import are_country_names
 from whyfore.indicators.spellings import part_of_year, spell
-
-_SAMPLE = 24
-
-
-@dataclass(frozen=True, eq=False)
-class Field:
-    """A column with its heading."""
-
-    heading: Heading
-    column: Column
-
-    @property
-    def label(self) -> str:
-        return self.heading.label
-
-    def has(self, vocabulary: dict[str, int]) -> bool:
-        return self.rank(vocabulary) is not None
-
-    def rank(self, vocabulary: dict[str, int]) -> int | None:
-        """HXL tags count where the heading says nothing."""
-        own = words.rank(self.heading.name, vocabulary)
-        return own if own is not None or not self.heading.tag else words.rank(self.heading.tag, vocabulary)
-
-    @cached_property
-    def sample(self) -> list[str]:
-        """Some cells from all over the column, without those that mean no value."""
-        cells = self.column.take(np.arange(0, len(self.column), len(self.column) // _SAMPLE + 1)).text.to_pylist()
-        found = [cell for cell in cells if kind_of(cell) != MISSING]
-        if len(found) < 3:
-            found = [cell for cell in self.column.coded[1][: 10 * _SAMPLE] if kind_of(cell) != MISSING]
-        return found
-
-    @cached_property
-    def is_numeric(self) -> bool:
-        if not self.column.is_text:
-            return bool(self.column.filled().any())
-        numbers = sum(kind_of(cell) in (NUMBER, DECORATED) or is_abbreviated(cell) for cell in self.sample)
-        return numbers > 0 and 2 * numbers >= len(self.sample)
-
-    @property
-    def is_text(self) -> bool:
-        """Whether it holds words, which may be such as NA."""
-        return not self.is_numeric and bool(self.sample or self.column.filled().any())
-
-    @property
-    def is_code(self) -> bool:
-        return self.has(words.CODE_WORDS) and not self.has(words.NAME_WORDS)
-
-    @property
-    def variety(self) -> int:
-        return len(self.column.coded[1]) - ("" in self.column.coded[1])
+from whyfore.indicators.time_columns import is_spare_time, time_fields
 
 
 @dataclass
@@ -89,22 +33,11 @@ class Roles:
     fields: list[Field] = field(default_factory=list)  # all of them
 
 
-def named_fields(names: Sequence[str], fields: Sequence[Field], where: str) -> list[Field]:
-    """The columns that a setting names."""
-    known = {
-        name_key(name): one for one in fields[::-1] for name in (one.heading.tag, one.heading.name, one.label) if name
-    }
-    for name in names:
-        if name_key(name) not in known:
-            raise unknown_name("column", name, [one.label for one in fields if one.label], where)
-    return [known[name_key(name)] for name in names]
-
-
 def assign_roles(table: Table, options: TableOptions) -> Roles:
     """Settings come first, then the time, the labels and last the values."""
     where = table.body.where
     fields = [Field(*pair) for pair in zip(table.headings, table.body.columns, strict=True)]
-    time = _time_fields(fields, table.anchor, options, where)
+    time = time_fields(fields, table.anchor, options, where)
     shape = spell(time[0][1].sample[0]).shape if time and time[0][1].sample else ""
     monthly = [letter for letter, _ in time] == ["", "m"] or (len(time) == 1 and shape in ("Yn", "YM", "MY", "Ymn"))
     if table.anchor is not None and (monthly or (len(time) == 1 and shape in ("Y", "YY"))):
@@ -118,13 +51,13 @@ def assign_roles(table: Table, options: TableOptions) -> Roles:
     roles.indicator = named_fields(options.indicator_column or (), fields, where)
     roles.region = named_fields(options.region_column or (), fields, where)
     taken = {*roles.values, *roles.indicator, *roles.region, *(one for _, one in time)}
-    free = [one for one in fields if one not in taken and not one.heading.time and not _is_spare_time(one)]
+    free = [one for one in fields if one not in taken and not one.heading.time and not is_spare_time(one)]
     roles.values = roles.values or [one for one in fields if one.heading.time]
     long = bool(roles.values) or any(_is_value(one) for one in free)
     labels = [one for one in free if one.is_text or (one.is_numeric and _is_numeric_label(one, long))]
     _assign_labels(roles, labels, options)
     if not roles.values:
-        _assign_values(roles, [one for one in free if one not in labels], free)
+        _assign_values(roles, [one for one in free if one not in labels], free, where)
     if not roles.values:
         raise NoTableError(f"{where}: no column of numbers was found. To name one,", setting("value_column", "NAME"))
     if options.indicator_column is None:
@@ -133,69 +66,6 @@ def assign_roles(table: Table, options: TableOptions) -> Roles:
         roles.breakdowns, roles.others = [], []
     _refuse_repeated_headings(roles.values, where)
     return roles
-
-
-def _time_fields(fields: list[Field], anchor: int | None, options: TableOptions, where: str) -> list[tuple[str, Field]]:
-    """One column of periods, or a year and its parts; where periods run across, only the parts."""
-    stated = named_fields(options.time_column or (), fields, where)
-    pool = stated or [one for one in fields if not one.heading.time]
-    whole = []
-    if anchor is not None:
-        timely = [one for one in pool if words.names_time(one.heading.name or one.heading.tag) and _holds_periods(one)]
-        timely = sorted(timely, key=_time_preference)[:1] or stated[:1] or [fields[anchor]]
-        whole = [("", timely[0])]
-        shapes = {spell(cell).shape for cell in timely[0].sample}
-        if not shapes & {"Y", "YY"} or shapes & {"Yqn", "YM"}:
-            days = [one for one in pool if _part_letter(one) in ("d", "k")] if shapes & {"Yn", "YM", "MY"} else []
-            return whole + [(_part_letter(one), one) for one in days[:1]]
-    elif any(spell(one.heading.time).shape not in ("Y", "YY", "Yn") for one in fields if one.heading.time):
-        return []
-    parts = {letter: one for one in pool[::-1] if (letter := _part_letter(one)) and one not in dict(whole).values()}
-    for letters in ("md", "mk", "w", "m", "p", "q"):
-        if all(letter in parts for letter in letters):
-            return whole + [(letter, parts[letter]) for letter in letters]
-    return whole
-
-
-def _holds_periods(one: Field) -> bool:
-    sample = one.sample[:8]
-    dated = 2 * sum(map(looks_like_period, sample)) > len(sample)
-    return dated or (words.is_only_time(one.label) and is_numeric_time(sample))
-
-
-def _time_preference(one: Field) -> tuple[bool, ...]:
-    years = all(spell(cell).shape == "Y" for cell in one.sample[:8])
-    if "decimal" in words.words(one.label):
-        return (True,) * 6
-    ending = any(word in ("end", "to") for word in words.words(one.label))
-    return (
-        not words.is_only_time(one.label),
-        one.is_code,
-        years,
-        ending,
-        one.is_numeric,
-        len(words.words(one.label)) > 1,
-    )
-
-
-def _part_letter(one: Field) -> str:
-    """m, q, w, d or k (dekad) for a column of parts of a year; p where the cells say which, as M01 and Q1 do."""
-    if words.is_only_time(one.label):
-        letters = [words.PART_WORDS[word] for word in words.words(one.label) if word in words.PART_WORDS]
-        if letters and one.sample and not looks_like_period(one.sample[0]):
-            return letters[0]
-    if one.column.is_text and one.sample and not one.has(words.REGION_WORDS) and not one.has(words.INDICATOR_WORDS):
-        kinds = [part_of_year(cell) for cell in one.sample]
-        timely = (
-            words.names_time(one.label) or not one.label or bool({"M", "S"} & set(kinds)) or one.sample[0][0] == "Q"
-        )
-        if timely and sum(map(bool, kinds)) > 0.6 * len(kinds):
-            return "p"
-    return ""
-
-
-def _is_spare_time(one: Field) -> bool:
-    return words.is_only_time(one.label) or (one.has(words.TIME_WORDS) and not one.is_numeric and _holds_periods(one))
 
 
 def _is_value(one: Field) -> bool:
@@ -220,7 +90,7 @@ def _is_numbered_place(one: Field) -> bool:
     found = words.words(one.heading.name)
     if len(found) != 1 or found == ("area",) or not (one.has(words.REGION_WORDS) or one.has(words.INDICATOR_WORDS)):
         return False
-    return all(map(str.isdigit, one.sample)) and 2 * one.variety <= len(one.column)
+    return all(map(str.isdecimal, one.sample)) and 2 * one.variety <= len(one.column)
 
 
 def _is_remark(one: Field) -> bool:
@@ -228,9 +98,7 @@ def _is_remark(one: Field) -> bool:
     if not one.is_numeric:
         return one.has(words.REMARK_WORDS)
     # "conflict frequency" and "nutrition status" are measurements.
-    return one.has(words.REMARK_WORDS) and (
-        len(found) == 1 or found[-1] in ("flag", "lat", "lon", "latitude", "longitude")
-    )
+    return one.has(words.REMARK_WORDS) and (len(found) == 1 or found[-1] in words.NEVER_MEASURED)
 
 
 def _assign_labels(roles: Roles, labels: list[Field], options: TableOptions) -> None:
@@ -261,9 +129,7 @@ def _assign_labels(roles: Roles, labels: list[Field], options: TableOptions) -> 
             (one for one in codes if one.variety <= roles.region[0].variety and one not in roles.region), None
         )
     if options.indicator_column is None and topics:
-        named = sorted(
-            _names_before_codes(topics), key=lambda one: (one.rank(words.INDICATOR_WORDS), len(words.stem(one.label)))
-        )
+        named = sorted(_names_before_codes(topics), key=lambda one: _topic_preference(one, topics))
         roles.indicator, roles.breakdowns = named[:1], named[1:]
         codes = [one for one in topics if one.is_code and words.stem(one.label) == words.stem(named[0].label)]
         roles.indicator_code = next((one for one in codes if one is not named[0]), None)
@@ -274,20 +140,26 @@ def _assign_labels(roles: Roles, labels: list[Field], options: TableOptions) -> 
     roles.others += [one for one in places if one.is_code and one not in roles.region]
 
 
+def _topic_preference(one: Field, topics: list[Field]) -> tuple[int, ...]:
+    """A numbering such as 2.1.1 names a group of series, where another column names each."""
+    numbering = len(topics) > 1 and not any(map(str.isalpha, "".join(one.sample)))
+    return (numbering, one.rank(words.INDICATOR_WORDS) or 0, len(words.stem(one.label)))
+
+
 def _names_before_codes(fields: list[Field]) -> list[Field]:
     """Leave out each code that has a name beside it."""
     named = {words.stem(one.label) for one in fields if not one.is_code}
     return [one for one in fields if not (one.is_code and words.stem(one.label) in named)]
 
 
-def _assign_values(roles: Roles, candidates: list[Field], free: list[Field]) -> None:
+def _assign_values(roles: Roles, candidates: list[Field], free: list[Field], where: str) -> None:
     called_value = [one for one in candidates if _is_value(one)]
     numeric = [one for one in candidates if one.is_numeric and not _is_remark(one)]
     named = [one for one in numeric if one.label and not _counts_rows(one)]
     if called_value and (roles.indicator or len(words.words(called_value[0].label)) > 1):
         roles.values = sorted(called_value, key=lambda one: "numeric" not in words.words(one.label))[:1]
         roles.span = next((one for one in numeric if one.label == "span"), None)
-        counts = [one for one in named if all(map(str.isdigit, one.sample))]  # perhaps the codes of a breakdown
+        counts = [one for one in named if all(map(str.isdecimal, one.sample))]  # perhaps the codes of a breakdown
         roles.others += [
             one for one in counts if one not in (*roles.values, roles.span) and 5 * one.variety < len(one.column)
         ]
@@ -295,26 +167,25 @@ def _assign_values(roles: Roles, candidates: list[Field], free: list[Field]) -> 
     # A column of nothing but words for missing values is an indicator that was not observed.
     unobserved = [one for one in free if one.is_text and not one.sample and one in roles.others and one.label]
     roles.others = [one for one in roles.others if one not in unobserved]
-    roles.values = named + unobserved if named else [one for one in numeric if not one.label][-1:] or called_value
+    unnamed = [one for one in numeric if not one.label and not _counts_rows(one)] or [
+        one for one in numeric if not one.label
+    ]
+    if not named and len(unnamed) > 1:
+        raise InputError(
+            f"{where}: {len(unnamed)} columns of numbers have no headings. Add a header row that names them."
+        )
+    roles.values = named + unobserved if named else unnamed or called_value
     if not roles.values and (stated := [one for one in free if words.words(one.label) == ("value",)]):
         roles.values = stated[:1]  # mostly text, which the reading of numbers will point out
     roles.others = [one for one in roles.others if one not in roles.values]
 
 
 def _counts_rows(one: Field) -> bool:
-    if not one.label.startswith("Unnamed: ") and one.label.casefold() not in (
-        "#",
-        "no",
-        "no.",
-        "row",
-        "rownames",
-        "s/n",
-        "index",
-        "x",
-    ):
-        return False
+    if one.label.startswith("Unnamed: "):
+        return True
     first = one.column.take(slice(3)).text.to_pylist()
-    return one.label.startswith("Unnamed: ") or first in (["0", "1", "2"][: len(first)], ["1", "2", "3"][: len(first)])
+    counting = first in (["0", "1", "2"][: len(first)], ["1", "2", "3"][: len(first)])
+    return counting and one.label.casefold() in ("", "#", "no", "no.", "row", "rownames", "s/n", "index", "x")
 
 
 def _adopt_unknown_labels(roles: Roles, options: TableOptions) -> None:

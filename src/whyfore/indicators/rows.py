@@ -7,11 +7,12 @@ import numpy as np
 from whyfore.common.arrays import BoolArray, IntArray
 from whyfore.common.numbers import AMBIGUOUS, DECORATED, NUMBER, read_numbers
 from whyfore.indicators.choice import Request
+from whyfore.indicators.fields import named_fields
 from whyfore.indicators.labels import RowNames, labels_of
 from whyfore.indicators.layout import SECTION, Table
 from whyfore.indicators.observations import Ledger
 from whyfore.indicators.options import UnsettledError, setting
-from whyfore.indicators.roles import Roles, named_fields
+from whyfore.indicators.roles import Roles
 from whyfore.indicators.times import Times
 
 _SUMMARY = re.compile(
@@ -34,15 +35,12 @@ def filtered_rows(roles: Roles, request: Request, where: str, origin: int, ledge
 def data_rows(table: Table, roles: Roles, times: Times, rows: IntArray, origin: int, ledger: Ledger) -> BoolArray:
     """Leave out notes and totals. Any other row that has numbers must have a period."""
     body = table.body
-    doubtful = ~times.readable() if roles.time else _lone_or_last(roles, rows, body.lines)
+    doubtful = ~times.readable() if roles.time else _bare_labels(roles, rows)
     if not doubtful.any():
         return ~doubtful
     suspects = np.flatnonzero(doubtful)
     numeric = _have_numbers(roles, rows[suspects])
     ledger.drop(origin + rows[suspects[~numeric]], "notes or labels")
-    if not roles.time:
-        doubtful[suspects[numeric]] = False
-        return ~doubtful
     for row, text in zip(rows[suspects[numeric]], times.rows.at(suspects[numeric]), strict=True):
         if not _SUMMARY.search(text or _labels_at(roles, row)):
             cause = f"{text!r} is not a period such as 2019, 2019-03 or 15/03/2019" if text else "there is no period"
@@ -63,15 +61,11 @@ def _labels_at(roles: Roles, row: int) -> str:
     return " ".join(one.column.at(row) for one in roles.fields[:3] if one not in roles.values).strip()
 
 
-def _lone_or_last(roles: Roles, rows: IntArray, lines: IntArray) -> BoolArray:
-    """Where periods run across: rows with one label and nothing else, and those after the last gap."""
+def _bare_labels(roles: Roles, rows: IntArray) -> BoolArray:
+    """Where periods run across: rows with few labels and nothing else."""
     valued = np.any([one.column.filled() for one in roles.values], axis=0)
     labels = [one.column.filled() for one in roles.fields if not one.heading.time and one.label != SECTION]
-    doubtful = ~valued & (np.sum(labels, axis=0) <= max(len(labels) // 2, 1))
-    gaps = np.flatnonzero(np.diff(lines) > 1)
-    if len(gaps := gaps[gaps > len(lines) - 40]):
-        doubtful[gaps[0] + 1 :] = True
-    return np.asarray(doubtful[rows])
+    return np.asarray((~valued & (np.sum(labels, axis=0) <= max(len(labels) // 2, 1)))[rows])
 
 
 def refuse_unnamed(table: Table, roles: Roles, names: RowNames, rows: IntArray) -> None:

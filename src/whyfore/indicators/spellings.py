@@ -77,7 +77,7 @@ def spell(text: str) -> Spelling:
         return Spelling("")
     shape, numbers, digits = "", [], []
     for token in _TOKENS.findall(text):
-        if token.isdigit():
+        if token.isdecimal():
             shape += "Y" if len(token) == 4 else "n" if len(token) < 3 else "L"
             numbers.append(int(token))
             digits.append(token)

@@ -126,6 +126,11 @@ def _two_dates(_: Spelling, __: Convention, *numbers: int) -> Stamp:
     return _run(DAY, first.ordinal, last.ordinal)
 
 
+def _day_of_year(_: Spelling, __: Convention, year: int, day: int) -> Stamp:
+    first, last = _date(year, 1, 1), _date(year, 12, 31)
+    return Stamp(DAY, first.ordinal + day - 1) if 0 < day <= last.ordinal - first.ordinal + 1 and year else UNREAD
+
+
 def _three_numbers(_: Spelling, convention: Convention, *numbers: int) -> Stamp:
     year, month, day = (numbers[place] for place in DATE_ORDERS[convention.order])
     return _date(full_year(year, convention), month, day)
@@ -190,5 +195,6 @@ _BUILDERS: dict[str, Callable[..., Stamp]] = {
     **dict.fromkeys(["nnY", "nnn"], _three_numbers),
     **dict.fromkeys(["nMY", "nMn"], lambda s, c, day, month, year: _date(full_year(year, c), month, day)),
     **dict.fromkeys(["MnY", "Mnn"], lambda s, c, month, day, year: _date(full_year(year, c), month, day)),
+    **dict.fromkeys(["Ydn", "YdL"], _day_of_year),
     "YnnYnn": _two_dates,
 }

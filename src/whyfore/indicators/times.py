@@ -7,12 +7,13 @@ import numpy as np
 
 from whyfore.common.arrays import BoolArray, IntArray
 from whyfore.common.cells import Sheet
+from whyfore.indicators.fields import Field
 from whyfore.indicators.headings import months_after_new_year
 from whyfore.indicators.labels import Labels, filled_down, groups, one_row_each
 from whyfore.indicators.observations import Ledger
 from whyfore.indicators.options import TableOptions, UnsettledError, setting
 from whyfore.indicators.periods import DateOrderError, read_stamps
-from whyfore.indicators.roles import Field, Roles
+from whyfore.indicators.roles import Roles
 from whyfore.indicators.spellings import CLOCK, part_of_year
 from whyfore.indicators.stamps import MONTH
 
@@ -86,7 +87,8 @@ def _marked(text: str, letter: str) -> str:
     if letter == "k":
         return f"d{int(text[-1]) * 10 - 9}" if text[-1:] in ("1", "2", "3") else "?"
     text = text.removesuffix(".0") if letter else text
-    return f"{letter}{text}" if letter in ("m", "q", "w", "d") and text.isdigit() else text
+    letter = "d" if letter == "j" else letter
+    return f"{letter}{text}" if letter in ("m", "q", "w", "d") and text.isdecimal() else text
 
 
 def _grid(by_row: list[str], by_column: list[str], options: TableOptions, where: str) -> IntArray:

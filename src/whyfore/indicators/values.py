@@ -5,10 +5,10 @@ import numpy as np
 from whyfore.common.arrays import FloatArray, IntArray
 from whyfore.common.errors import InputError
 from whyfore.common.numbers import AMBIGUOUS, DECORATED, UNREAD, Numbers, read_numbers
+from whyfore.indicators.fields import Field
 from whyfore.indicators.layout import Table
 from whyfore.indicators.observations import Ledger, Observations
 from whyfore.indicators.options import TableOptions, UnsettledError, setting
-from whyfore.indicators.roles import Field
 
 
 def read_values(table: Table, fields: list[Field], rows: IntArray, options: TableOptions, ledger: Ledger) -> Numbers:

@@ -18,6 +18,7 @@ PART_WORDS = {
     **dict.fromkeys(["week", "wk", "epiweek", "weekofyear", "isoweek", "semaine", "semana", "woche"], "w"),
     **dict.fromkeys(["day", "dy", "jour", "dia", "tag"], "d"),
     **dict.fromkeys(["dekad", "dek"], "k"),
+    **dict.fromkeys(["doy", "dayofyear", "yday"], "j"),
 }
 TIME_WORDS = {
     **_ranked("time|date|period|ds|datetime|timestamp|datum|fecha|periode|periodo|zeit|tarih|tanggal|yearmonth"),
@@ -28,10 +29,14 @@ TIME_QUALIFIERS = _ranked(
     "code id name label number num no of iso epi mmwr start starting begin beginning end ending ended from to ref "
     "reference obs observation calendar fiscal crop market marketing survey decimal dim mp"
 )
-BOOKKEEPING_TIMES = _ranked("update updated modified release released created published vintage realtime base entered")
+BOOKKEEPING_TIMES = _ranked(
+    "update updated modified release released created published publication vintage realtime base entered birth"
+)
 REGION_WORDS = _ranked(
-    "market|mkt|marche|mercado station|site|facility|camp village|town|city|ville|ciudad|commune|municipality|municipio "
-    "adm3|admin3|ward adm2|admin2|district|distrito|county|woreda|lga|department|departement|departamento "
+    "market|mkt|marche|mercado station|site|facility|camp|orgunit|organisationunitname "
+    "village|town|city|ville|ciudad|commune|municipality|municipio "
+    "adm3|admin3|ward adm2|admin2|district|distrito|county|woreda|lga|"
+    "department|departement|departamento "
     "adm1|admin1|state|province|provincia|governorate|oblast|bundesland|estado|zone region|regions|subregion "
     "location|place|area|geo|geography|geographic|spatial|territory|nuts|pcode|admin|adm "
     "adm0|admin0|country|countries|countryiso3code|"
@@ -55,6 +60,7 @@ REMARK_WORDS = _ranked(
     "flag flags priceflag status note notes footnote footnotes comment comments remark remarks source sources "
     "freq frequency decimal decimals lat latitude lon long lng longitude coordinate elevation url symbol"
 )
+NEVER_MEASURED = _ranked("flag flags footnote footnotes lat lon latitude longitude")
 COUNTRY_RANK = REGION_WORDS["location"]  # from here on, the words may stand for countries
 _UNIT = re.compile(
     r"(?i).*[%$€£°/=‰].*|.*\b(per|percent|percentage|index|usd|eur|gbp|dollars?|euros?|thousands?|[mb]illions?|"
