@@ -73,10 +73,11 @@ class Column:
         """Each cell's place among the distinct texts, and those."""
         encoded = pc.dictionary_encode(self.cells, null_encoding="encode")
         codes = encoded.indices.to_numpy().astype(np.int64)
-        used = np.zeros(len(encoded.dictionary), dtype=bool)
-        used[codes] = True
+        used = np.bincount(codes, minlength=len(encoded.dictionary)) > 0
         texts = Column(encoded.dictionary.filter(used)).text.to_pylist()
-        return codes if used.all() else (np.cumsum(used) - 1)[codes], texts
+        if not used.all():
+            np.take(np.cumsum(used) - 1, codes, out=codes, mode="clip")
+        return codes, texts
 
     def filled(self) -> BoolArray:
         """Which cells hold anything."""

@@ -144,7 +144,7 @@ def _read_column(
         todo = todo & np.isnan(values)
     plain = todo
     try:
-        values[plain] = _plain_values(_chosen(text, plain), careful)
+        values[slice(None) if plain.all() else plain] = _plain_values(_chosen(text, plain), careful)
     except pa.ArrowInvalid:
         plain = todo & _matches(text, r"^-?(\d*[.,]?\d+|\d\.\d+[eE][-+]?\d+|inf)$")
         values[plain] = _plain_values(_chosen(text, plain), careful)

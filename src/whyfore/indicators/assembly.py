@@ -77,23 +77,33 @@ def _days(found: Observations, weeks52: bool = False) -> IntArray:
 
 
 def _in_order(found: Observations, region_count: int, weeks52: bool) -> Observations:
-    days = _days(found, weeks52)
+    """Sorted by indicator, region and time."""
+    alike = len(rows_by_frequency(found.frequencies)) == 1
+    times = found.ordinals if alike else _days(found, weeks52)
+    least, count = int(times.min()), len(times)
+    time_bits, row_bits = (int(times.max()) - least).bit_length(), count.bit_length()
     keys = found.indicators * region_count
     keys += found.regions
-    keys *= np.ptp(days) + 1
-    keys += days
-    keys -= days.min()
+    keys <<= time_bits
+    keys += times
+    keys -= least
     if (keys[1:] >= keys[:-1]).all():
         return found
-    bits = len(keys).bit_length()
-    if keys.max() >> (62 - bits):
+    if not alike or keys.max() >> (62 - row_bits):
         return found.take(np.argsort(keys))
-    # Numpy sorts numbers several times faster than it finds their order, so each carries its row in its low bits.
-    keys <<= bits
-    keys |= np.arange(len(keys))
+    # Sorting numbers and unpacking them is several times faster than finding their order and fetching by it.
+    rows = np.arange(count)
+    keys <<= row_bits
+    keys |= rows
     keys.sort()
-    keys &= (1 << bits) - 1
-    return found.take(keys)
+    np.bitwise_and(keys, (1 << row_bits) - 1, out=rows)
+    keys >>= row_bits
+    ordinals = keys & ((1 << time_bits) - 1)
+    ordinals += least
+    keys >>= time_bits
+    indicators = keys // region_count
+    keys -= indicators * region_count
+    return found.take(rows, indicators=indicators, regions=keys, ordinals=ordinals)
 
 
 def _starts_series(found: Observations) -> BoolArray:

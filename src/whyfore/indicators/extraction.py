@@ -69,6 +69,8 @@ def extract(table: Table, roles: Roles, request: Request, context: Context, ledg
         own = codes.table if len(codes.table) == 1 else codes.table[columns]
         if own.min() == own.max():
             return repeated(own.flat[0], numbers.values.size)
+        if own.shape[0] == len(columns) == 1 and (own[0] == np.arange(own.shape[1])).all():
+            return codes.rows[picked].astype(own.dtype, copy=False)
         return np.broadcast_to(own.take(codes.rows[picked], axis=1), numbers.values.shape).ravel()
 
     frequencies, ordinals, spans = (times.stamps[:, :, part] for part in range(3))
@@ -81,7 +83,11 @@ def extract(table: Table, roles: Roles, request: Request, context: Context, ledg
         if roles.span
         else cells(ByCell(spans, times.rows.codes)),
         numbers.values.ravel(),
-        np.tile(read_marks(roles.censored, rows), len(columns)) if roles.censored else numbers.censored.ravel(),
+        np.tile(read_marks(roles.censored, rows), len(columns))
+        if roles.censored
+        else numbers.censored.ravel()
+        if numbers.censored.any()
+        else repeated(np.int8(0), numbers.values.size),
         np.tile(rows + origin, len(columns)) if len(columns) > 1 or origin else rows,
     )
     tell_cell_units(numbers, found, ledger)

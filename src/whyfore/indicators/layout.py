@@ -190,7 +190,11 @@ def _is_header_row(sheet: Sheet, rows: list[Row], place: int, start: int, named:
     aside = (
         bool(below) and bool(row[0]) and (row[0][-1] == ":" or (len(row) > 2 and not any(row[2:]) and is_aside(row[0])))
     )
-    return not (aside or row[0].startswith("# ") or (lone_label and (bool(below) or start - place > 1 or not vocabulary.is_only_time(row[0]))))
+    return not (
+        aside
+        or row[0].startswith("# ")
+        or (lone_label and (bool(below) or start - place > 1 or not vocabulary.is_only_time(row[0])))
+    )
 
 
 def is_aside(label: str) -> bool:

@@ -25,15 +25,15 @@ class Observations:
     censored: NDArray[np.int8]
     origins: IntArray  # rows, counted on through the ledger's sources
 
-    def take(self, rows: NDArray[Any]) -> "Observations":
+    def take(self, rows: NDArray[Any], **known: IntArray) -> "Observations":
+        """Some rows. `known` gives arrays that are already in their new order."""
         rows = np.flatnonzero(rows) if rows.dtype == bool else rows
-        arrays = (getattr(self, one.name) for one in fields(self))
-        return Observations(
-            *(
-                repeated(array[0], len(rows)) if array.strides == (0,) and len(array) else array.take(rows)
-                for array in arrays
-            )
-        )
+
+        def taken(array: NDArray[Any]) -> NDArray[Any]:
+            return repeated(array[0], len(rows)) if array.strides == (0,) and len(array) else array.take(rows)
+
+        names = (one.name for one in fields(self))
+        return Observations(*(known[name] if name in known else taken(getattr(self, name)) for name in names))
 
     @classmethod
     def joined(cls, parts: Sequence["Observations"]) -> "Observations":
