@@ -114,3 +114,16 @@ def test_faults():
         Graph.from_edges(table(("rain", "prices", 1))).upstream("rian")
     with pytest.raises(WhyforeError, match="limit is 2,000"):
         Graph.from_edges(table(*((f"x{n}", f"x{n + 1}", 1) for n in range(2000))))
+
+
+def test_by_default_a_path_needs_two_sentences_an_edge_unless_it_is_the_only_one():
+    clutter = [one for name in ("mud", "malaria", "locusts", "floods", "pasture") for one in said("rain", name)]
+    path = said("rain", "harvest", 1, "ab") + said("harvest", "prices", -1)
+    named = Vocabulary([Concept("rain"), Concept("prices")])
+
+    def keeps_harvest(statements):
+        return "harvest" in Graph.from_statements(clutter + statements, named).concepts
+
+    assert keeps_harvest(path)
+    assert not keeps_harvest(path + said("rain", "prices"))
+    assert keeps_harvest(path + said("rain", "prices") + said("harvest", "prices", -1, "c"))

@@ -182,7 +182,12 @@ def _check_spelling(
 ) -> None:
     """A slip in a name would quietly make a second concept, with the data on one and the edges on the other."""
     declared = set(settings.concepts)
-    places = {"edges.csv": stated.concepts, "the reports": reported.concepts, "the data": measured, "whyfore.toml": declared}
+    places = {
+        "edges.csv": stated.concepts,
+        "the reports": reported.concepts,
+        "the data": measured,
+        "whyfore.toml": declared,
+    }
     homes = {name: place for place, names in places.items() for name in names}
     others = Spellings(set(whole.concepts) - declared)
     for name in sorted(declared.difference(whole.concepts)):
@@ -222,7 +227,7 @@ def _graph_notes(
         yield f"No edge touches {_listed(alone)}, so no other concept bears on {'them' if alone[1:] else 'it'}."
     if left_out := sum(left.reason == OFF_THE_PATHS for left in graph.left_out):
         yield (
-            f"To keep the graph readable, {left_out:,} of the reports' edges are left out. "
+            f"To keep the graph readable, it leaves out {left_out:,} of the reports' edges. "
             "`whyfore graph --left-out` lists them, and says how to bring one in."
         )
     for sentence in settings.graph.reject:

@@ -102,6 +102,8 @@ class Study:
 
     def data(self) -> Indicators:
         """The series in data/, which may be none."""
+        if not self.settings.files and not named_files(self.files.data):
+            return Indicators.from_series([])
         return self.cache.result(DATA, self._data_inputs, lambda: read_tables(self.files, self.settings.files))
 
     def structure(self) -> Structure:
