@@ -42,6 +42,11 @@ def test_lists_as_people_type_them(read, text):
     assert summary(read(text)) == summary(read(CLEAN))
 
 
+@pytest.mark.parametrize("typed", ["1250.5", "1,250.5", "1.250,5", "1 250,5"])
+def test_strengths_in_any_locale(read, typed):
+    assert read(f"cause;effect;strength\na;b;{typed}\n").edges[0].strength == 1250.5
+
+
 def test_windows_encoding(read):
     assert read("cause,effect,polarity\nEl Niño,café,-\n", "cp1252").concepts == ("El Niño", "café")
 
@@ -109,6 +114,7 @@ def test_an_empty_table_is_an_empty_graph(read, text):
         ('cause,effect,polarity,strength\na,b,+,"1,500"\n', "Write 1500 or 1.500"),
         ("cause,effect,polarity,fixed\na,b,+,perhaps\n", "Write yes or no"),
         ("one,two,three\na,b,+\n", "expected the header cause,effect,polarity"),
+        (",a,b\na,0,1\nc,0,0\n", "line 3: the matrix has a row for 'c' but no column"),
         (",a,b\na,0,lots\nb,0,0\n", "line 2, column 'b'"),
     ],
 )

@@ -88,6 +88,7 @@ def test_one_name_for_two_series_keeps_them_apart(imported):
         ('{\n"statements": [}', "line 2: is not JSON"),
         ("[]", "put it in a study's reports/"),
         ("{}", "holds no model"),
+        ({"conceptIndicators": {"a": {"values": [{"timestamp": 1420070400, "value": 1}]}}}, "look like seconds"),
         ({"statements": [{"subj": {"concept": "a"}}]}, r"at statements\[0\].obj"),
         ({"conceptIndicators": {"a": {"values": [{"timestamp": 1e18, "value": 1}]}}}, r"values\[0\].timestamp"),
     ],

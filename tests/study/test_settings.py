@@ -6,9 +6,10 @@ from whyfore.study.tomlfile import parse_settings
 
 def test_settings_as_people_type_them(make_study):
     text = '\ufeffstep = "Monthly"\r\nhorizon = "6"\r\n[concepts."food prices"]\r\nindicators = "Maize"\r\n'
+    text += '[indicators.MAIZE]\r\nkind = "Amount"'
     study = make_study({"whyfore.toml": None, "Whyfore.TOML": text})
     assert (study.settings.step, study.settings.horizon) == ("month", 6)
-    assert study.structure().indicators["maize"]["concept"] == "food prices"
+    assert study.structure().indicators["maize"] == {"concept": "food prices", "direction": 1, "kind": "amount"}
 
 
 @pytest.mark.parametrize(
@@ -38,6 +39,7 @@ def test_settings_as_people_type_them(make_study):
         ("horizon = true", "line 1: horizon is True"),
         ("step = month", "line 1: 'step = month' cannot be read.*quotation marks"),
         ("seed = 1\nstep = “month”", "line 2.*straight quotation marks"),
+        ("seed =\xa01", "no-break space"),
         ("[concepts.a]\n[concepts.a]", "line 2.*given twice"),
         ("[indicators.a]\nmax = 1,5", "decimal point"),
         ("a = " + "[" * 5000, "nested too deeply"),

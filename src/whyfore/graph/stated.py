@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -12,6 +13,7 @@ from typing import Any
 import pandas as pd
 
 from whyfore.common.errors import InputError, unknown_name
+from whyfore.common.numbers import NUMBER, read_cell
 from whyfore.common.tables import read_table
 from whyfore.graph.edge import Edge
 
@@ -67,7 +69,7 @@ class EdgeTable:
 
 def name_key(name: str) -> str:
     """What two spellings of one name share: letter case, spaces and underscores do not count."""
-    return " ".join(name.replace("_", " ").casefold().split())
+    return " ".join(unicodedata.normalize("NFC", name).replace("_", " ").casefold().split())
 
 
 def read_edges(source: Path | str | pd.DataFrame) -> EdgeTable:
@@ -158,7 +160,7 @@ def _list_edge(cells: Mapping[str, str], where: str) -> Edge:
         if not cells[end]:
             raise InputError(f"{where}: the {end} is empty. Name a concept, or begin the line with # if it is a note.")
     given = {name: cells[name].casefold() for name in COLUMNS[3:] if cells.get(name, "").casefold() not in _BLANKS}
-    strength = _amount(given["strength"], "strength", where) if "strength" in given else None
+    strength = _strength(given["strength"], where) if "strength" in given else None
     if cells.get("polarity") or strength is None:
         polarity, size = _polarity(cells.get("polarity", ""), where)
     else:
@@ -188,10 +190,15 @@ def _matrix(rows: list[_Row], where: str) -> EdgeTable | None:
     effects, body = rows[start][1][1:], rows[start + 1 :]
     causes = {name_key(cells[0]) for _, cells in body}
     first_row_is_an_edge = any(_polarity_or_none(cell) and name_key(cell) not in causes for cell in effects[1:2])
-    if first_row_is_an_edge or not causes <= {name_key(name) for name in effects if name}:
+    along_the_top = {name_key(name) for name in effects if name}
+    if first_row_is_an_edge or 2 * len(causes & along_the_top) < len(causes):
         return None
     found = []
     for line, (cause, *cells) in body:
+        if name_key(cause) not in along_the_top:
+            raise InputError(
+                f"{_at(where, line)}: the matrix has a row for {cause!r} but no column. Make the two agree."
+            )
         for effect, cell in zip(effects, cells, strict=True):
             if cell and not effect:
                 raise InputError(f"{_at(where, line)}: {cell!r} stands in a column without a name. Name its concept.")
@@ -263,21 +270,17 @@ def _polarity_or_none(cell: str) -> tuple[int | None, str | None] | None:
 
 
 def _number(cell: str) -> float | None:
-    text = re.sub(r"^\((\d[^)]*)\)$|^(\d[\d.,]*)-$", r"-\1\2", cell.translate(_DASHES).replace(" ", ""))
-    try:
-        number = float(text.replace(",", "."))
-    except ValueError:
-        return None
-    return number if math.isfinite(number) else None
+    reading = read_cell(cell)
+    return reading.value if reading.kind == NUMBER and math.isfinite(reading.value) else None
 
 
-def _amount(cell: str, column: str, where: str) -> float:
+def _strength(cell: str, where: str) -> float:
     if re.fullmatch(r"[-+−]?[1-9]\d{0,2},\d{3}", cell):
         plain, decimal = cell.replace(",", ""), cell.replace(",", ".")
-        raise InputError(f"{where}: the {column} {cell!r} can be read in two ways. Write {plain} or {decimal}.")
+        raise InputError(f"{where}: the strength {cell!r} can be read in two ways. Write {plain} or {decimal}.")
     if (number := _number(cell)) is None:
-        hint = " A word for the size belongs in the column 'adjective'." if column == "strength" else ""
-        raise InputError(f"{where}: the {column} {cell!r} is not a number.{hint}")
+        hint = "A word for the size belongs in the column 'adjective'." if cell.isalpha() else "Write one such as 0.5."
+        raise InputError(f"{where}: the strength {cell!r} is not a number. {hint}")
     return number
 
 

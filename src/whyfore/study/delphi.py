@@ -109,7 +109,8 @@ def import_model(model: Path | str, folder: Path | str) -> Path:
     indicators = {**parsed.indicators, **{node.concept: node for node in parsed.nodes}}
     concepts = sorted({*indicators, *(name for edge in edges for name in (edge.source, edge.target))})
     _check_names(concepts, model)
-    series = {concept: found for concept, one in indicators.items() if one and (found := _series(one))}
+    _check_milliseconds([value.timestamp for one in indicators.values() if one for value in one.values], model)
+    series = {name: found for name in concepts if (one := indicators.get(name)) and (found := _series(one))}
     names = _indicator_names({concept: one for concept, one in indicators.items() if one and concept in series})
     tables = defaultdict(list)
     for concept, (frequency, table) in series.items():
@@ -164,6 +165,14 @@ def _check_names(concepts: list[str], model: Path | str) -> None:
                 f"{model}: the concepts {other!r} and {concept!r} differ only in letter case or spacing, "
                 "which a study does not tell apart. Rename one."
             )
+
+
+def _check_milliseconds(timestamps: list[float], model: Path | str) -> None:
+    """Dates in seconds would all fall at odd moments of early 1970."""
+    if max(map(abs, timestamps), default=0) < 10**10 and any(moment % 900_000 for moment in timestamps):
+        raise InputError(
+            f"{model}: its timestamps look like seconds, and must be milliseconds. Multiply them by 1,000."
+        )
 
 
 def _edges(model: _Model) -> list[_Edge]:

@@ -68,6 +68,15 @@ class Settings(_Table):
         word = value.strip().casefold() if isinstance(value, str) else None
         return value if word is None else _STEP_WORDS.get(word, word)
 
+    @field_validator("indicators", mode="before")
+    @classmethod
+    def _in_any_case(cls, tables: Any) -> Any:
+        for table in tables.values() if isinstance(tables, dict) else ():
+            for key in ("kind", "covers", "transform"):
+                if isinstance(table, dict) and isinstance(table.get(key), str):
+                    table[key] = table[key].strip().casefold()
+        return tables
+
     @field_validator("horizon", "seed", mode="before")
     @classmethod
     def _is_no_switch(cls, value: Any) -> Any:

@@ -57,6 +57,8 @@ def _syntax_error(message: str, text: str, where: Path | str) -> InputError:
     line = lines[number - 1].strip()
     if re.search("[“”‘’]", line):
         remedy = 'Use straight quotation marks ("), not curly ones.'
+    elif not line.replace("\t", " ").isprintable():
+        remedy = "It holds an invisible character, such as a no-break space from a web page. Type the line again."
     elif "twice" in problem or "overwrite" in problem:
         remedy = "It is given twice; keep one."
     elif re.search(r"\b(True|TRUE|False|FALSE)\b", line):
