@@ -6,6 +6,8 @@ from typing import Any, TypeAlias, TypeVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from whyfore.common.files import cache_folder
+
 FloatArray: TypeAlias = NDArray[np.float64]
 IntArray: TypeAlias = NDArray[np.int64]
 BoolArray: TypeAlias = NDArray[np.bool_]
@@ -34,4 +36,9 @@ def inner_kernel(function: _Function) -> _Function:
 def _compile(function: _Function, cache: bool = True, **options: Any) -> _Function:
     import numba
 
-    return cast(_Function, numba.njit(cache=cache, nogil=True, error_model="numpy", **options)(function))
+    compiled = numba.njit(cache=cache, nogil=True, error_model="numpy", **options)
+    try:
+        return cast(_Function, compiled(function))
+    except RuntimeError:  # a read-only install, and no home folder for numba's cache
+        vars(numba.config)["CACHE_DIR"] = str(cache_folder() / "numba")
+        return cast(_Function, compiled(function))

@@ -14,7 +14,12 @@ from whyfore.common.errors import InputError
 def cache_folder() -> Path:
     """The user's cache, or the folder that WHYFORE_CACHE names."""
     folder = Path(os.environ.get("WHYFORE_CACHE") or user_cache_path("whyfore"))
-    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(
+            f"{folder}: Whyfore's cache cannot be made ({error.strerror}). Set WHYFORE_CACHE to a folder you can write."
+        ) from error
     return folder
 
 
