@@ -80,11 +80,11 @@ def load(table: TableLike, columns: Sequence[str], what: str) -> Table:
 
 def find(labels: pd.Index, wanted: Iterable[Any]) -> IntArray:
     """The position of each wanted label, or −1. A label that is not there as it is may match as text, in any case."""
-    wanted = pd.Index(list(wanted), dtype=object, tupleize_cols=False)
-    found = labels.astype(object).get_indexer(wanted)
+    sought = pd.Index(list(wanted), dtype=object, tupleize_cols=False)
+    found = labels.astype(object).get_indexer(sought)
     if (found < 0).any():
         texts = {as_text(label): place for place, label in reversed(list(enumerate(labels.tolist())))}
-        found[found < 0] = [texts.get(as_text(label), -1) for label in wanted[found < 0]]
+        found[found < 0] = [texts.get(as_text(label), -1) for label in sought[found < 0]]
     return np.asarray(found)
 
 
