@@ -44,7 +44,9 @@ def models(rows, columns):
             "Fit three quantiles", "Python", size, measure(lambda: monotone.MonotoneQuantileRegressor(signs).fit(x, y))
         )
         hinted = measure(lambda: monotone.HintedRegressor(signs).fit(x, y))
-        plain = measure(lambda: MLPRegressor((6,), activation="tanh", solver="lbfgs", random_state=0).fit(x, y))
+        plain = measure(
+            lambda: MLPRegressor(hidden_layer_sizes=6, activation="tanh", solver="lbfgs", random_state=0).fit(x, y)
+        )
         yield beside("Fit with the hint", size, hinted, "scikit-learn's network, with no hint", plain)
 
 
@@ -63,10 +65,10 @@ def orders(rng):
     ours, theirs = measure(lambda: monotone.dominance_order(points).width), measure(lambda: networkx_width(points))
     assert ours.result == theirs.result
     yield beside("Width of an order", "1,500 × 4", ours, "NetworkX", theirs)
-    points = np.r_[rng.random((50, 3)), np.full((1, 3), -1)]  # a bottom, so that the graph has every point
+    points = np.r_[rng.random((25, 3)), np.full((1, 3), -1)]  # a bottom, so that the graph has every point
     ours, theirs = measure(lambda: monotone.count_labellings(points).exact), measure(lambda: networkx_count(points))
     assert ours.result == theirs.result
-    yield beside("Exact count", "51 × 3", ours, "NetworkX", theirs)
+    yield beside("Exact count", "26 × 3", ours, "NetworkX", theirs)
     points = rng.random((10_000, 5))
     yield Row("Capacity report", "Python", "10,000 × 5", measure(lambda: monotone.capacity_report(points)))
 
