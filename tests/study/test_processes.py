@@ -19,9 +19,9 @@ ON_LOOPBACK = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 5
 # A command that is deep in compiled code, where Python never looks for signals, with a process of its own.
 STUCK = """
 import hashlib, multiprocessing, time
-from whyfore.cli import app, main
+from whyfore.cli import application, main
 
-@app.command
+@application().command
 def stuck():
     child = multiprocessing.Process(target=time.sleep, args=(600,))
     child.start()

@@ -3,10 +3,13 @@
 import os
 import sys
 from collections.abc import Sequence
-
-from cyclopts import App, CycloptsError
+from functools import cache
+from typing import TYPE_CHECKING
 
 from whyfore.common.errors import WhyforeError
+
+if TYPE_CHECKING:
+    from cyclopts import App
 
 # name: (module and object, summary). A command's module loads only when it is called, which keeps --help quick.
 _COMMANDS = {
@@ -23,26 +26,44 @@ _COMMANDS = {
     "monotone": ("monotone:app", "Fit and audit models that must rise or fall with their inputs."),
     "features": ("features:app", "Find correlated latent features in a table."),
 }
+_SUMMARY = "From reports and data to forecasts and what-ifs."
 
-app = App(
-    name="whyfore",
-    help="From reports and data to forecasts and what-ifs.",
-    help_format="plaintext",  # Markdown would double the time that --help takes
-    result_action="return_value",
-    suppress_keyboard_interrupt=False,
-)
-for _place, (_name, (_target, _summary)) in enumerate(_COMMANDS.items()):
-    app.command(f"whyfore.cli.{_target}", name=_name, help=_summary, sort_key=_place)
+
+@cache
+def application() -> "App":
+    """The parser for every command."""
+    from cyclopts import App
+
+    app = App(
+        name="whyfore",
+        help=_SUMMARY,
+        help_format="plaintext",  # Markdown would double the time that a command's --help takes
+        result_action="return_value",
+        suppress_keyboard_interrupt=False,
+    )
+    for place, (name, (target, summary)) in enumerate(_COMMANDS.items()):
+        app.command(f"whyfore.cli.{target}", name=name, help=summary, sort_key=place)
+    return app
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command and return its exit code: 2 for bad input, 130 when interrupted."""
+    words = sys.argv[1:] if arguments is None else list(arguments)
+    if words in ([], ["--help"], ["-h"], ["help"]):  # the list of commands needs no parser, which is slow to load
+        commands = "\n".join(f"  {name:<10}{summary}" for name, (_, summary) in _COMMANDS.items())
+        print(f"Usage: whyfore COMMAND\n\n{_SUMMARY}\n\n{commands}\n")
+        print("`whyfore COMMAND --help` explains a command, and `whyfore --version` gives the version.")
+        print("To begin: whyfore new demo --example food-security, and then whyfore run demo")
+        return 0
+
+    from cyclopts import CycloptsError
+
     from whyfore.cli.interrupt import interruptible
     from whyfore.cli.terminal import showing_progress
 
     try:
         with interruptible(), showing_progress():
-            app(arguments, exit_on_error=False)
+            application()(words, exit_on_error=False)
             sys.stdout.flush()
     except CycloptsError:
         return 2

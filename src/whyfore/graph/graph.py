@@ -86,7 +86,9 @@ class Graph:
         for row in table.rows:
             cause, effect = (spelling.get(name_key(name), name) for name in (row.edge.cause, row.edge.effect))
             earlier = edges.pop((cause, effect), None)
-            edge = replace(row.edge, cause=cause, effect=effect, evidence=earlier.evidence if earlier else ())
+            edge = row.edge
+            if earlier or (cause, effect) != _pair(edge):
+                edge = replace(edge, cause=cause, effect=effect, evidence=earlier.evidence if earlier else ())
             if row.removes:
                 left_out.append(LeftOut(earlier or edge, REMOVED))
             elif cause == effect:

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -67,6 +68,7 @@ class EdgeTable:
     concepts: tuple[str, ...] = ()
 
 
+@lru_cache(maxsize=2**16)
 def name_key(name: str) -> str:
     """What two spellings of one name share: letter case, spaces and underscores do not count."""
     return " ".join(unicodedata.normalize("NFC", name).replace("_", " ").casefold().split())
@@ -118,8 +120,8 @@ def _cells(source: Path | str | pd.DataFrame) -> Iterator[_Row]:
 
 def cell_text(cell: object) -> str:
     """A cell without spare spaces, or the apostrophe that keeps it from being a formula or a comment."""
-    text = "" if pd.isna(cell) else " ".join(str(cell).split())
-    return text[1:] if re.match("'[-+=@#]", text) else text
+    text = " ".join(str(cell).split()) if isinstance(cell, str) or not pd.isna(cell) else ""
+    return text[1:] if text[:2] in ("'-", "'+", "'=", "'@", "'#") else text
 
 
 def _headed_list(rows: list[_Row], where: str) -> EdgeTable | None:
@@ -212,6 +214,9 @@ def _graded(rows: list[tuple[StatedEdge, str]]) -> tuple[StatedEdge, ...]:
     """Size the ends of a scale: among weights such as 0.25 a 1 is large, and among signs such as ++ a + is small."""
     graded = {_number(cell) is None for row, cell in rows if row.edge.adjective and _has_size(cell)}
 
+    if not graded:
+        return tuple(row for row, _ in rows)
+
     def sized(row: StatedEdge, cell: str) -> StatedEdge:
         number = _number(cell)
         if (
@@ -236,7 +241,8 @@ def _without_repeats(table: EdgeTable, where: str) -> EdgeTable:
     rows: dict[tuple[str, str], StatedEdge] = {}
     for row in table.rows:
         cause, effect = spelling[name_key(row.edge.cause)], spelling[name_key(row.edge.effect)]
-        row = StatedEdge(replace(row.edge, cause=cause, effect=effect), row.line)
+        if (cause, effect) != (row.edge.cause, row.edge.effect):
+            row = StatedEdge(replace(row.edge, cause=cause, effect=effect), row.line)
         if (earlier := rows.setdefault((cause, effect), row)).edge != row.edge:
             raise InputError(
                 f"{_at(where, row.line)}: the edge from {cause!r} to {effect!r} is given differently on "
@@ -257,6 +263,7 @@ def _polarity(cell: str, where: str) -> tuple[int | None, str | None]:
     return found
 
 
+@lru_cache(maxsize=1024)
 def _polarity_or_none(cell: str) -> tuple[int | None, str | None] | None:
     """The sign, and the size that a weight such as 0.25 or ++ gives."""
     word = cell.casefold().translate(_DASHES).strip("() ")
@@ -269,6 +276,7 @@ def _polarity_or_none(cell: str) -> tuple[int | None, str | None] | None:
     return None
 
 
+@lru_cache(maxsize=1024)
 def _number(cell: str) -> float | None:
     reading = read_cell(cell)
     return reading.value if reading.kind == NUMBER and math.isfinite(reading.value) else None

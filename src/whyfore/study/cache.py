@@ -20,7 +20,7 @@ from whyfore.common.errors import InputError
 from whyfore.common.files import replacing
 
 _Result = TypeVar("_Result")
-_LARGE_FILE = 2**20
+_SETTLED_SECONDS = 3  # longer than the coarsest clock of any file system
 _ABANDONED_SECONDS = 3600
 
 
@@ -114,7 +114,7 @@ def file_digest(path: Path) -> str | None:
     """The hash of a file's bytes, or None if there is no such file."""
     try:
         status = path.stat()
-        if status.st_size < _LARGE_FILE:
+        if time.time() - max(status.st_mtime, status.st_ctime) < _SETTLED_SECONDS:  # it may change again unmarked
             return _hashed(path)
         return _hashed_once(path, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
     except (FileNotFoundError, NotADirectoryError):
@@ -134,7 +134,7 @@ def _hashed(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2**16)
 def _hashed_once(path: Path, *status: int) -> str:
     return _hashed(path)
 

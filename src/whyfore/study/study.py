@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 from whyfore.common.errors import InputError, unknown_name
 from whyfore.graph.graph import Graph
 from whyfore.indicators import Indicators
+from whyfore.model.scenarios import Lever
+from whyfore.model.settings import validated
 from whyfore.reading.statement import Reading, Statement
 from whyfore.study import outfolder, structure
 from whyfore.study.cache import Cache, Stage, digest, json_stage
@@ -91,8 +93,9 @@ class Study:
                 zip(new, read_documents(new.values(), reader, self.executor, root=folder), strict=True)
             )
             unchanged = [digest([name, path]) for name, path in named_files(folder).items()]
-            # An unread file is tried again next time, since the reason may pass.
-            kept = {key: known[key] for key in unchanged if key in known and not known[key].unread}
+            # A language model that failed on a file may answer next time.
+            failed = {key for key, reading in known.items() if reading.unread and reader.language_model}
+            kept = {key: known[key] for key in unchanged if key in known and key not in failed}
             self.cache.store(_READINGS, reader, kept)
         return [known[key] for key in paths]
 
@@ -108,14 +111,14 @@ class Study:
 
     def structure(self) -> Structure:
         """The graph, with the indicators of each concept and the account of how both were chosen."""
-        readings = self.readings()
+        unread = [reading.unread for reading in self.readings()] if self.settings.reader.language_model else None
 
         def inputs() -> object:
             settings = self.settings
             given = settings.model_dump(
                 include={"concepts", "indicators", "graph", "reader", "sources"}, exclude_unset=True
             )
-            reports = named_files(self.files.reports), [reading.unread for reading in readings]
+            reports = named_files(self.files.reports), unread
             return [reports, self.files.edges, self._file(settings.graph.ontology), given, self._data_inputs()]
 
         def build() -> Structure:
@@ -168,8 +171,8 @@ class Study:
         """How many of the fit's steps to forecast."""
         return self.settings.horizon or USUAL_HORIZONS[fit.step]
 
-    def levers(self, scenario: Scenario) -> dict[str, Any]:
-        """A scenario as `Fit.forecast` takes it, with its names checked, so that a slip need not wait for a fit."""
+    def levers(self, scenario: Scenario) -> dict[str, Lever]:
+        """A scenario as `Fit.forecast` takes it, checked, so that a slip need not wait for a fit."""
         if scenario is None or scenario == BASELINE:
             return {}
         scenarios, where = self.settings.scenarios, self._place_of(scenario)
@@ -179,7 +182,7 @@ class Study:
         for given, lever in (scenarios[scenario] if isinstance(scenario, str) else scenario).items():
             if (name := known.name(given, where)) in levers:
                 raise InputError(f"{where}: {given!r} means {name!r}, which it already changes. Keep one.")
-            levers[name] = lever
+            levers[name] = validated(Lever, lever, f"{where}, for {given!r}")
         return levers
 
     def forecast(
