@@ -17,8 +17,9 @@ SCORES = np.linspace(-8, 8, 161)  # the scores at which a prior is tabulated
 _BOUNDS = 0.1 * np.sinh(np.linspace(-6, 6, 401))  # cells are finest near zero, and reach ±20
 STRENGTHS = (_BOUNDS[1:] + _BOUNDS[:-1]) / 2
 
-_DOUBT = 0.14  # the belief in "anything" that one source leaves; more sources leave less
-_LEAST_DOUBT, _MOST_DOUBT = 0.04, 0.4
+_DOUBT = 0.2  # the belief in "anything" that one source leaves; more sources leave less
+_LEAST_DOUBT, _MOST_DOUBT = 0.06, 0.5
+_WRONG_WAY = 0.1  # of that belief, the part on the other side of zero
 _ANYTHING = np.diff(stdtr(4, _BOUNDS / 0.45))
 _NO_EFFECT = np.diff(ndtr(_BOUNDS / 0.04))
 _TAPER = 2.0  # strengths far past this fade out, or loops built on words alone would explode
@@ -38,9 +39,15 @@ def spoken(edge: Edge, adjectives: Adjectives, kappa: float = SPOKEN_TO_FITTED) 
 
 
 def with_doubt(masses: FloatArray, sources: float) -> FloatArray:
-    """Mix in a broad part that covers zero and both signs, so that enough data can overrule words."""
+    """Mix in a broad part that covers zero and both signs, so that enough data can overrule words.
+
+    Reports mistake the size of an effect far more often than its direction, so that part leans the way that they do.
+    """
+    masses = masses / masses.sum()
     doubt = np.clip(_DOUBT / max(sources, 1e-9), _LEAST_DOUBT, _MOST_DOUBT)
-    return np.asarray((1 - doubt) * masses / masses.sum() + doubt * _ANYTHING)
+    rising = _WRONG_WAY + (1 - 2 * _WRONG_WAY) * masses[STRENGTHS > 0].sum()
+    anything = 2 * _ANYTHING * np.where(STRENGTHS > 0, rising, 1 - rising)
+    return np.asarray((1 - doubt) * masses + doubt * anything)
 
 
 def normal(mean: FloatArray | float, sd: FloatArray | float) -> FloatArray:

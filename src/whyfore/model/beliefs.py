@@ -15,7 +15,7 @@ from whyfore.graph.priors import SPOKEN_TO_FITTED, STRENGTHS, normal, quantile, 
 from whyfore.model.equations import Prior
 from whyfore.model.gauges import Gauge
 from whyfore.model.scales import settled
-from whyfore.model.survey import WEAK_SPREAD
+from whyfore.model.survey import WEAK_SPREAD, Surveyed
 
 TELLING_PRECISION = 2.0  # below this the data say next to nothing of an edge
 _STATED_ERROR = 0.2  # of a strength in real units, as a share of it
@@ -34,6 +34,7 @@ class DataSay:
 
     means: FloatArray
     precisions: FloatArray
+    repetition: float = 1.0  # regions that share their droughts and their shocks tell one story this many times over
 
     @property
     def telling(self) -> bool:
@@ -45,7 +46,23 @@ class DataSay:
         scatter = weights @ (self.means - np.average(self.means, weights=weights)) ** 2 - (len(weights) - 1)
         between = max(scatter, 0) / max(weights.sum() - weights @ weights / weights.sum(), 1e-9) * (len(weights) > 1)
         weights = 1 / (1 / weights + between)
-        return DataSay(np.array([np.average(self.means, weights=weights)]), np.array([weights.sum()]))
+        return DataSay(np.array([np.average(self.means, weights=weights)]), np.array([weights.sum() / self.repetition]))
+
+
+def what_data_say(surveys: Sequence[Sequence[Surveyed]], cause: int, effect: int, term: int) -> DataSay:
+    """From each region's survey. The repetition is Kish's design effect, for how alike the regions' two series run."""
+    means, precisions = np.array([(own[effect].means[term], own[effect].precisions[term]) for own in surveys]).T
+    telling = [own for own, precision in zip(surveys, precisions, strict=True) if precision > 0.1]
+    if len(telling) < 2:
+        return DataSay(means, precisions)
+    alike = np.prod([_mean_correlation(np.array([own[end].estimates for own in telling])) for end in (cause, effect)])
+    return DataSay(means, precisions, float(1 + (len(telling) - 1) * alike))
+
+
+def _mean_correlation(series: FloatArray) -> float:
+    centred = series - series.mean(axis=1, keepdims=True)
+    total = (centred / (np.linalg.norm(centred, axis=1, keepdims=True) + 1e-12)).sum(axis=0)
+    return max(float(total @ total / len(series) - 1) / (len(series) - 1), 0.0)
 
 
 def stated_strength(edge: Edge, cause: Gauge | None, effect: Gauge | None) -> float | None:
@@ -98,7 +115,9 @@ def final_priors(edge: Edge, claims: Sequence[FloatArray], data: DataSay) -> lis
     logs = -0.5 * (
         data.precisions[:, None, None] * (data.means[:, None, None] - STRENGTHS) ** 2 / inflation + np.log(inflation)
     )
-    others = logs.sum(axis=0) - logs + np.log(np.outer(_VARIETY_SHARES, with_doubt(claims[0], edge.sources)))
+    others = (logs.sum(axis=0) - logs) / data.repetition + np.log(
+        np.outer(_VARIETY_SHARES, with_doubt(claims[0], edge.sources))
+    )
     shared = np.exp(others - others.max(axis=(1, 2), keepdims=True)).reshape(len(logs), -1)
     return [Prior.of(masses) for masses in shared @ _regional_spread()]
 

@@ -92,8 +92,8 @@ def _fit(
     ]
     surveys = survey_regions(structures, executor)
     said = [
-        beliefs.DataSay(*np.array([(own[at].means[term], own[at].precisions[term]) for own in surveys]).T)
-        for at, term in network.places
+        beliefs.what_data_say(surveys, *link, term)
+        for link, (_, term) in zip(network.links, network.places, strict=True)
     ]
 
     kappa = beliefs.estimate_kappa(edges, said, adjectives)

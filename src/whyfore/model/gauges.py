@@ -22,8 +22,7 @@ MOST_STEPS = 100_000
 MOST_DELAY = 400
 FEW_VALUES = 8
 _FLAT_SD = 0.25  # as a share of its value, for a series that never moved and has no declared range
-_POWERS: dict[Transform, float] = {"none": 1, "sqrt": 0.5, "log": 0}
-_EVIDENCE_ON_TRANSFORM = 0.5  # the sketch's likelihood is rough, so it counts for less than its face value
+_CLEAR_GAIN = 1.5  # standard errors by which a stronger transform must beat a milder one
 
 
 @dataclass(frozen=True)
@@ -171,24 +170,23 @@ def _moves(values: FloatArray) -> bool:
 def _choose_transform(
     settings: IndicatorSettings, readings: Mapping[str | None, Readings], sketches: Mapping[str | None, Sketch]
 ) -> Transform:
-    """The power nearest to its posterior mean, in Box and Cox's way, for all regions at once."""
+    """The mildest transform that no stronger one clearly beats, for all regions at once."""
     telling = [region for region, one in readings.items() if len(one.values) >= FEW_VALUES and _moves(one.values)]
     if settings.min == -np.inf or settings.kind in ("switch", "ordinal") or not telling:
         return "none"
 
-    def fit(transform: Transform) -> float:
-        total = 0.0
-        for region in telling:
-            values = readings[region].values
-            scale = _raw_scale(values, settings, transform)
-            total += (sketches[region].log_likelihood(scale.scores(values)) + np.log(scale.slopes(values[2:]))).sum()
-        return _EVIDENCE_ON_TRANSFORM * total
+    def losses(transform: Transform) -> FloatArray:
+        own = [(readings[region].values, sketches[region]) for region in telling]
+        return np.concatenate([sketch.losses(v, _raw_scale(v, settings, transform)) / v.std() for v, sketch in own])
 
-    fits = np.array([fit(transform) for transform in _POWERS])
-    if settings.max != np.inf and fit("logit") > fits.max():
-        return "logit"
-    power = np.average(list(_POWERS.values()), weights=np.exp(fits - fits.max()))
-    return min(_POWERS, key=lambda transform: abs(_POWERS[transform] - power))
+    best: Transform = "none"
+    stronger: tuple[Transform, ...] = ("sqrt", "log" if settings.max == np.inf else "logit")
+    least = losses(best)
+    for transform in stronger:
+        gain = least - (found := losses(transform))
+        if gain.mean() > _CLEAR_GAIN * gain.std() / np.sqrt(len(gain)):
+            best, least = transform, found
+    return best
 
 
 def _gauges(

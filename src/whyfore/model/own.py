@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from whyfore.graph.priors import normal
 from whyfore.model.baseline import Baseline
 from whyfore.model.equations import Prior
 from whyfore.model.gauges import Gauge
@@ -11,31 +12,16 @@ from whyfore.model.scales import settled
 from whyfore.model.spans import Span
 from whyfore.model.timeline import Timeline
 
-import os, json
-
-K = dict(
-    level=1.0,
-    trend=1.5,
-    fade=1.0,
-    r1=1.0,
-    r1s=1.0,
-    r2s=0.4,
-    rks=0.3,
-    rkp=0.7,
-    rkm=0.0,
-    noise=0.5,
-    slow=5.0,
-    slows=0.6,
-    fast=6.0,
-)
-K.update(json.loads(os.environ.get("K", "{}")))
-
 _NONE = Prior(0, 0)
 _LEAST_NOISE = 0.005
 _FLAT_NOISE = 0.25  # a series that never moved keeps this chance of moving
 _MEAN_ERROR = 0.03  # a period's mean is read on the transformed scale, which is not quite exact
 _STRAIGHT_NOISE = 1e-3
 _SHORT_MEMORY = 3
+_LEVEL = Prior(0, 1)
+# The rise over the whole record: as likely as not next to none. A series that is all trend rises by 3.5.
+_TREND = Prior.of(normal(0, 0.15) + normal(0, 2.5))
+_FIRST_MEMORIES = Prior(0.9, 1), Prior(0, 0.4)
 
 
 @dataclass(frozen=True)
@@ -54,21 +40,19 @@ def of_concept(span: Span, anchor: Gauge | None, timeline: Timeline, causes_dens
     if anchor is None or span.spacing is None:
         memory = _two_decays(max(5, timeline.per_year), max(0.7, timeline.per_year / 8), 0)
         return Own(Baseline(0, 1), (_NONE, _NONE), Prior(np.log(_shock_size(memory)), 0), 0, memory)
+    memory: tuple[Prior, ...]
     if span.spacing > 1:
-        memory = _two_decays(K["slow"] * span.spacing, span.spacing / K["fast"], K["slows"])
+        memory = _two_decays(5 * span.spacing, span.spacing / 6, 0.6)
         unit = _shock_size(memory)
     else:
         order = timeline.pace.memory if span.dense and causes_dense else _SHORT_MEMORY - (not span.dense)
-        later = (
-            Prior(K["rkm"] / lag, K["rks"] * (lag - 2) ** -K["rkp"])
-            for lag in range(3, min(order, span.known // 2) + 1)
-        )
-        memory, unit = (Prior(K["r1"], K["r1s"]), Prior(0, K["r2s"]), *later), 1.0
+        later = (Prior(0, 0.25 * rank**-0.6) for rank in range(1, min(order, span.known // 2) - 1))
+        memory, unit = (*_FIRST_MEMORIES, *later), 1.0
     grain = abs(float(settled(anchor.scale.typical_slope))) if anchor.scale.whole else None
     floor = _FLAT_NOISE * min(1, grain or 1) if anchor.flat else _LEAST_NOISE
     if span.exact and grain:
         floor = max(floor, min(grain, 1) / np.sqrt(12))
-    return Own(*_calendar(anchor, span.start, span.stop), Prior(np.log(K["noise"] * unit), 1.2), floor * unit, memory)
+    return Own(*_calendar(anchor, span.start, span.stop), Prior(np.log(unit / 2), 1.2), floor * unit, memory)
 
 
 def straight(span: Span) -> Own:
@@ -96,15 +80,15 @@ def of_indicator(gauge: Gauge, anchors: bool, alone: bool, learned: bool) -> Own
 
 def _calendar(gauge: Gauge, start: int, stop: int) -> tuple[Baseline, tuple[Prior, ...]]:
     seasons = gauge.sketch.season_priors(gauge.scores) if gauge.sketch and not gauge.flat else {}
-    trend = _NONE if gauge.flat or gauge.scale.kind == "switch" else Prior(0, K["trend"])
+    trend = _NONE if gauge.flat or gauge.scale.kind == "switch" else _TREND
     waves = (
         prior
         for cycle, sd in seasons.items()
         for prior in (Prior(0, sd), _NONE if np.isclose(cycle, 0.5) else Prior(0, sd))
     )
     # A trend is trusted for about as long as it has been seen.
-    fading = float(np.exp(-1 / (K["fade"] * max(stop - start, 1))))
-    return Baseline(start, stop - 1, fading, tuple(seasons)), (Prior(0, K["level"]), trend, *waves)
+    fading = float(np.exp(-1 / max(stop - start, 1)))
+    return Baseline(start, stop - 1, fading, tuple(seasons)), (_LEVEL, trend, *waves)
 
 
 def _two_decays(slow: float, fast: float, doubt: float) -> tuple[Prior, Prior]:

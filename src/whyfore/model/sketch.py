@@ -5,12 +5,15 @@ from functools import cached_property
 from itertools import product
 
 import numpy as np
+from scipy.special import ndtri
 
 from whyfore.common.arrays import FloatArray, IntArray
 from whyfore.model.baseline import Baseline
+from whyfore.model.scales import Scale
 from whyfore.model.timeline import Timeline
 
 _FEWEST_CYCLES = 1.5
+_LEADS, _LEVELS = (2, 4, 8), np.array([[0.1], [0.3], [0.5], [0.7], [0.9]])
 _LEAST_SEASON_KEPT = 0.1
 # A season's harmonic h has the prior deviation amplitude · h^−decay · own factor; these are averaged over.
 _AMPLITUDES, _DECAYS = np.array(list(product(np.geomspace(0.004, 1, 9), (0.5, 1, 2)))).T
@@ -49,11 +52,20 @@ class Sketch:
         coefficients = projection @ scores
         return coefficients, scores - coefficients @ features
 
-    def log_likelihood(self, scores: FloatArray) -> FloatArray:
-        """For each value but the first two, under a regression with second-order memory and Laplace shocks."""
-        _, shocks = _autoregression(self._regress(scores - scores.mean())[1])
-        size = np.sqrt(np.mean(shocks**2)) + 1e-6 * scores.std()
-        return np.full(len(shocks), -np.log(size))
+    def losses(self, values: FloatArray, scale: Scale) -> FloatArray:
+        """How badly a regression on this scale, with second-order memory, foretells each value from a few steps before.
+
+        It is the quantile loss in the values' own units, so that transforms can be compared.
+        """
+        scores = scale.scores(values)
+        residuals = self._regress(scores - scores.mean())[1]
+        losses = np.zeros(len(values))
+        for lead in (lead for lead in _LEADS if lead <= len(values) / 4):
+            misses = _autoregression(residuals, lead)[1]
+            bands = scores[lead + 1 :] - misses + np.sqrt(np.mean(misses**2)) * ndtri(_LEVELS)
+            short = values[lead + 1 :] - scale.smooth_values(bands)
+            losses[lead + 1 :] += np.maximum(_LEVELS * short, (_LEVELS - 1) * short).mean(axis=0)
+        return losses
 
     def season_priors(self, scores: FloatArray) -> dict[float, float]:
         """For each cycle worth keeping, the prior deviation that shrinks it as a hierarchical prior would."""
@@ -85,11 +97,11 @@ class Sketch:
         return np.asarray(coefficients @ self._baseline.features(steps) + usual + fading * (near - usual))
 
 
-def _autoregression(residuals: FloatArray) -> tuple[FloatArray, FloatArray]:
-    earlier = np.array([residuals[1:-1], residuals[:-2]])
+def _autoregression(residuals: FloatArray, lead: int = 1) -> tuple[FloatArray, FloatArray]:
+    earlier = np.array([residuals[1:-lead], residuals[: -lead - 1]])
     square = earlier @ earlier.T
-    weights = np.linalg.solve(square + (1e-6 * square[0, 0] + 1e-30) * np.eye(2), earlier @ residuals[2:])
-    return weights, residuals[2:] - weights @ earlier
+    weights = np.linalg.solve(square + (1e-6 * square[0, 0] + 1e-30) * np.eye(2), earlier @ residuals[lead + 1 :])
+    return weights, residuals[lead + 1 :] - weights @ earlier
 
 
 def _shares_kept(energies: FloatArray, noises: FloatArray) -> FloatArray:

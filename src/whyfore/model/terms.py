@@ -16,7 +16,6 @@ _PREFERENCE_FOR_SOON = 0.35  # each later shape's log weight is this much lower
 _SHORT_DELAYS = (0, 1, 2, 3)
 _PIECES = 6
 _CURVE_SPREAD = 1.3
-_FARTHEST = 3.0  # how much steeper or flatter than straight, as a logarithm, counts as two prior deviations
 
 
 def edge_term(edge: Edge, source: int, cause: Span, in_loop: bool, peaks: tuple[int, ...], strength: Prior) -> Term:

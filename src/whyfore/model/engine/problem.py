@@ -56,6 +56,8 @@ class Problem:
 
     @classmethod
     def build(cls, equations: Sequence[Equation], values: FloatArray) -> "Problem":
+        # The kernels check no bounds.
+        assert all(term.last_lag <= e.start <= e.stop <= values.shape[1] for e in equations for term in e.terms)
         own, series = renumbered(equations)
         return cls(own, np.array(series), np.nan_to_num(values[series]), build_front(own, np.isnan(values[series])))
 
