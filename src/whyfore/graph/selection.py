@@ -1,6 +1,7 @@
 """Which of the hundreds of concepts that reports mention are worth fitting."""
 
 import heapq
+import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
@@ -57,7 +58,7 @@ def reached(
 
 def _support(edge: Edge) -> float:
     """Independent sources for the leading direction; further sentences add a little, which breaks ties."""
-    return max(edge.sources * max(edge.up, edge.down), 0.01) * (1 + 0.1 * len(edge.evidence) ** 0.5)
+    return max(edge.sources * max(edge.up, edge.down), 0.01) * (1 + 0.1 * math.sqrt(len(edge.evidence)))
 
 
 def _neighbours(edges: Iterable[Edge]) -> _Supports:

@@ -38,7 +38,7 @@ def read_tables(files: Layout, options: Mapping[str, TableOptions]) -> Indicator
 
 def read_table_file(path: Path, name: str, options: Mapping[str, TableOptions]) -> Indicators:
     """One table, known by `name` below data/. Its own settings take the place of those of a pattern such as *.csv."""
-    given = {}
+    given: dict[str, object] = {}
     for pattern in sorted(options, key=lambda pattern: "*" not in pattern):
         if _names(pattern, name):
             given |= options[pattern].model_dump(exclude_unset=True)
