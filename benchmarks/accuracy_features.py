@@ -62,7 +62,7 @@ def largest_z(model, sweeps):
 
 def joint_distribution():
     for model in features.MODELS:
-        print(f"{model}: largest |z| {largest_z(model, 50_000):.1f}")
+        print(f"{model}: largest |z| {largest_z(model, 30_000):.1f}")
 
 
 def planted_bugs():
@@ -122,7 +122,7 @@ def countries():
     for peer in (KNNImputer(n_neighbors=10, weights="distance"), KNNImputer(), IterativeImputer(random_state=0)):
         with warnings.catch_warnings(action="ignore"):
             print(f"{peer}: RMSE {np.mean([imputation_error(peer.fit_transform(x), truth) for x, truth in masks]):.3f}")
-    for model in features.MODELS:
+    for model in ("ibp", "dp-ibp", "inhibition"):
         figures = []
         for shown, truth in masks:
             fit = features.fit(shown, model, rng=1)

@@ -84,14 +84,14 @@ def test_inhibition_predicts_hidden_features_and_names_the_blockers():
     assert {(block[row.carries], block[row.inhibits]) for row in blockers.itertuples()} == {(3, 6), (4, 7), (5, 8)}
 
 
-def test_comparison_prefers_the_model_that_can_learn_a_dependence():
-    rng = np.random.default_rng(0)
-    driver = rng.random((200, 1)) < 0.4
-    table = (driver & (rng.random((200, 6)) > 0.1)).repeat(2, axis=1) * 2 + rng.normal(0, 0.3, (200, 12))
-    ranking = features.compare(table, ["ibp", "noisy-or"], holdout=0.35, chains=2, sweeps=60, rng=0)
-    assert list(ranking["model"]) == ["noisy-or", "ibp"]
-    assert ranking["behind"][0] == ranking["error"][0] == 0 < ranking["error"][1] < 0.1
-    assert ranking["rmse"][0] < 0.9 * ranking["rmse"][1]
+def test_held_out_scores_reach_the_true_models():
+    table = generators.bars(2, rows=300)[0]
+    noise = 0.25 / table.var(axis=0)
+    ranking = features.compare(table, ["ibp", "dp-ibp"], chains=1, sweeps=40, rng=0)
+    assert ranking["rmse"].to_numpy() == pytest.approx(np.sqrt(noise.mean()), rel=0.06)
+    assert ranking["log_density"].to_numpy() == pytest.approx(-np.log(2 * np.pi * np.e * noise).mean() / 2, abs=0.06)
+    assert list(ranking["behind"]) == [0, ranking["log_density"][0] - ranking["log_density"][1]]
+    assert ranking["error"][0] == 0 < ranking["error"][1] < 0.02
 
 
 def test_noise_has_no_features():

@@ -76,10 +76,9 @@ def _grid(
 ) -> alt.Chart:  # fmt: skip
     heading = alt.Title(title, subtitle=notes if len(cells) else "None were found.", anchor="start", offset=10)
     chart = alt.Chart(cells, title=heading, width=alt.Step(22), height=alt.Step(row_height))
-    if cells.empty:
-        return chart.mark_rect()
-    return chart.mark_rect(stroke="white", strokeWidth=0.5).encode(
+    grid: alt.Chart = chart.mark_rect(stroke="white", strokeWidth=0.5).encode(
         alt.X("x:N", sort=None, title=across).axis(orient="top", labelAngle=-60, ticks=False, domain=False),
         alt.Y("y:N", sort=None, title=down).axis(ticks=False, domain=False, labelPadding=4),
         colour,
     )
+    return grid

@@ -58,9 +58,10 @@ def fit(
     most_features
         The room for features. A note says if a chain fills it.
     """
-    settings = {"chains": chains, "sweeps": sweeps, "most_features": most_features, "priors": priors}
     model_named(model)
-    return _fit(_prepared(table, labels, log, centre), model, rng, centre=centre, executor=executor, **settings)
+    return _fit(
+        _prepared(table, labels, log, centre), model, rng, centre, chains, sweeps, most_features, priors, executor
+    )
 
 
 def compare(
@@ -90,7 +91,7 @@ def compare(
     shown, truth = replace(whole, values=np.where(hidden, np.nan, whole.values)), np.where(hidden, whole.values, np.nan)
     seed, by_row, errors = int(random.integers(2**63)), [], []
     for name in names:
-        draws = [draw for chain in _fit(shown, name, seed, centre=centre, **settings).chains for draw in chain]
+        draws = [draw for chain in _fit(shown, name, seed, centre, **settings).chains for draw in chain]
         by_row.append(np.nansum(prediction.density_cells(draws, truth, whole.coding.reals), axis=1))
         errors.append(np.sqrt(np.nanmean((prediction.mean_cells(draws, rows, whole.coding.reals) - truth) ** 2)))
     means = np.sum(by_row, axis=1) / hidden.sum()
@@ -110,7 +111,7 @@ def _prepared(source: Source, labels: Iterable[Any], log: Iterable[Any], centre:
 
 
 def _fit(
-    table: Table, name: str, rng: Seed, *, centre: bool, chains: int = 4, sweeps: int | None = None,
+    table: Table, name: str, rng: Seed, centre: bool, chains: int = 4, sweeps: int | None = None,
     most_features: int = 64, priors: Priors | None = None, executor: Executor | None = None,
 ) -> FeatureFit:  # fmt: skip
     # A long table pins the posterior down, so it needs fewer sweeps than a short one.

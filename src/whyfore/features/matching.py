@@ -51,7 +51,7 @@ def track(items: Items, chains: int, draws: int, reference: int, complements: bo
     profiles = np.nanmean(own.profiles[0][:, kept], axis=0)
     found = _follow(items, list(range(chains)), draws, own.presence[:, kept], profiles, complements)
     order = np.argsort(-found.presence.sum(axis=0), kind="stable")
-    order = order[found.support.any(axis=0)[order]]
+    order = order[found.support.max(axis=0)[order] > 0]
     return Tracks(found.presence[:, order], found.profiles[:, :, order], found.places[:, :, order])
 
 
@@ -75,7 +75,7 @@ def _signature(presence: BoolArray | FloatArray, profiles: FloatArray) -> FloatA
     """Vectors whose dot product is the mean of the rows' correlation and the profiles' cosine."""
     rows = presence[:: -(-len(presence) // _MOST_COMPARED_ROWS)].T.astype(np.float64)
     parts = (rows - (1 - 1e-6) * rows.mean(axis=1, keepdims=True), profiles)  # so that "all rows" matches itself
-    return np.hstack([part / np.linalg.norm(part, axis=1, keepdims=True).clip(min=1e-300) for part in parts]) / 2**0.5
+    return np.hstack([part / np.linalg.norm(part, axis=1, keepdims=True).clip(min=1e-300) / 2**0.5 for part in parts])
 
 
 def _pair(ours: FloatArray, theirs: FloatArray, complements: bool) -> tuple[IntArray, IntArray, BoolArray]:

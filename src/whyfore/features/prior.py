@@ -63,7 +63,7 @@ def draw_prior(
         carries = _buffet(members.shape[1], feature_rate, random)
         _check_size(rows, carries.shape[1])
         inhibits = ~carries & (random.random(carries.shape) < inhibition * chosen.inhibits)
-        carried, inhibited = members @ carries.astype(np.int64), members @ inhibits.astype(np.int64)
+        carried, inhibited = (members.astype(np.int64) @ linked for linked in (carries, inhibits))
         links = carries.astype(np.int8) - inhibits
 
     if link is None:

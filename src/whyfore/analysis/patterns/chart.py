@@ -29,9 +29,8 @@ def patterns_chart(patterns: Patterns) -> alt.VConcatChart:
         panels.append(bars.encode(y=alt.Y(f"{place}:N", title=None).axis(ticks=False), **across))
     heading = "Where and when each pattern occurs" if dated else "Where each theme occurs"
     subtitle = "These describe the data. They are not causes." if panels else "None were found."
-    return alt.vconcat(*panels, title=alt.Title(heading, subtitle=subtitle, anchor="start", offset=14)).resolve_scale(
-        x="shared"
-    )
+    title = alt.Title(heading, subtitle=subtitle, anchor="start", offset=14)
+    return alt.VConcatChart(vconcat=panels, title=title, resolve={"scale": {"x": "shared"}})
 
 
 def _moments(labels: pd.Series, later: int) -> pd.Series:

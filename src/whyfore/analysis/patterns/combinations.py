@@ -87,10 +87,10 @@ def _combination(signs: Signs, fit: features.FeatureFit, name: str, presence: Fl
     effects = fit.effects[fit.effects["feature"] == name].set_index("column").reindex(range(len(signs.names)))
     inside, outside = rates(signs.rows, presence)
     raised = np.flatnonzero((effects["low"] > 0) & (inside >= _LEAST_RATE) & (inside >= _LEAST_LIFT * outside))
-    ties = {int(sign): signs.coincidence(sign, raised) for sign in raised[np.argsort(-inside[raised])]}
+    ties = {sign: signs.coincidence(sign, raised) for sign in raised[np.argsort(-inside[raised])].tolist()}
     shown = tuple(sign for sign, tie in ties.items() if tie >= _LEAST_TIE) or tuple(ties)[:1]
     shortfalls = {
-        int(sign): -signs.coincidence(sign, shown)
+        int(sign): -signs.coincidence(int(sign), shown)
         for sign in np.flatnonzero((effects["high"] < 0) & (_LEAST_LIFT * inside <= outside))
         if signs.subjects[sign] not in {signs.subjects[one] for one in shown}
     }

@@ -118,7 +118,9 @@ def _relations(found: Found, named: dict[str, Combination]) -> list[tuple[str, s
     linked = set(zip(links["feature_carried"], links["effect"], links["feature"], strict=True))
     relations = []
     for (name, one), (other, two) in permutations(named.items(), 2):
-        inside, outside = (float(rate[0]) for rate in rates((two.presence[:, None] > 0.5) * 1.0, one.presence))
+        inside, outside = (
+            float(rate[0]) for rate in rates(np.where(two.presence[:, None] > 0.5, 1.0, 0.0), one.presence)
+        )
         if (one.feature, "inhibits", two.feature) in linked and inside < outside / 2:
             relations.append((name, "suppresses", other, inside, outside))
         elif (one.feature, "carries", two.feature) in linked and inside > 1.5 * outside and name < other:

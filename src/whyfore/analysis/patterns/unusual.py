@@ -44,8 +44,8 @@ def unusual_values(data: Indicators, step: str | None, threshold: float) -> tupl
         firsts, lasts, values = _by_step(series, chosen, data.weeks52)
         if len(values) >= _FEWEST_VALUES and np.ptp(values) > 0:
             frequency = max(series.frequency, chosen, key=FREQUENCIES.index)
-            periods = (ordinals_of_days(days, chosen, data.weeks52) for days in (firsts, lasts))
-            scored.append((series, *periods, surprises((firsts + lasts) / (2 * _YEAR), values, frequency)))
+            starts, ends = (ordinals_of_days(days, chosen, data.weeks52) for days in (firsts, lasts))
+            scored.append((series, starts, ends, surprises((firsts + lasts) / (2 * _YEAR), values, frequency)))
     indicators = {name: place for place, name in enumerate(dict.fromkeys(entry[0].indicator for entry in scored))}
     if len(indicators) < 2:
         raise InputError(

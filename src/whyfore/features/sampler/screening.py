@@ -87,7 +87,7 @@ def _explain(target: BoolArray, sources: BoolArray, allowed: BoolArray, failure:
 
     def by_row(carried: FloatArray, inhibited: FloatArray) -> FloatArray:
         chances = (1 - (1 - _LEAKS[:, None]) * failure**carried) * escape**inhibited
-        return np.log(np.where(target, chances, 1 - chances))
+        return np.asarray(np.log(np.where(target, chances, 1 - chances)))
 
     gain = 0.0
     while True:

@@ -100,7 +100,7 @@ def redraw_rates(state: State, tries: FloatArray, rng: Generator) -> None:
         escape = _beta(priors.escape, tries[ESCAPED], tries[BLOCKED], rng)
         inhibitors = np.count_nonzero(state.layers.links < 0)
         unlinked = features * categories - np.count_nonzero(state.layers.links)
-        inhibition = _beta(priors.inhibition, inhibitors, unlinked, rng)
+        inhibition = _beta(priors.inhibition, int(inhibitors), int(unlinked), rng)
     state.rates = Rates(feature_rate, category_rate, spread, failure, escape, inhibition)
 
 
