@@ -17,14 +17,18 @@ _HOMES = {
     "read_indicators": "indicators",
     "read_text": "reading",
 }
-_TOOLKITS = ("birkhoff", "features", "monotone", "truth")
+_PACKAGES = ("analysis", "birkhoff", "features", "monotone", "present", "truth")
+# Names that lead to something which shows in a notebook, and whether that may be a fit.
+_DISPLAYED = {"Graph": False, "Fit": True, "Forecast": True, "Study": True, "fit": True}
 
-__all__ = ["WhyforeError", *_HOMES, *_TOOLKITS]
+__all__ = ["WhyforeError", *_HOMES, *_PACKAGES]
 
 
 def __getattr__(name: str) -> Any:
-    if name in _TOOLKITS:
+    if name in _PACKAGES:
         return import_module(f"whyfore.{name}")
+    if name in _DISPLAYED:
+        import_module("whyfore.present.notebook").attach(_DISPLAYED[name])
     if name in _HOMES:
         return getattr(import_module(f"whyfore.{_HOMES[name]}"), name)
     raise AttributeError(f"module 'whyfore' has no attribute {name!r}")

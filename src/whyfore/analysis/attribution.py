@@ -4,6 +4,7 @@ import heapq
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -16,9 +17,10 @@ from whyfore.model.forecast import Forecast
 SEASON = "its season and trend"
 OWN = "its own momentum"
 HELD = "the scenario itself"
-READING = "the indicator's own noise and rounding"
+READING = "rounding and measuring noise"
 OTHER_PATHS = "other paths and feedback"
 
+_KEPT = 6  # regions whose flows stay in memory between the two passes
 _Path = tuple[int, ...]
 
 
@@ -53,12 +55,13 @@ def why(forecast: Forecast, name: str, region: Regions = None, at: When = None, 
     strongest: defaultdict[_Path, float] = defaultdict(float)
     own = HELD if scenario else OWN
     # Every region is split along the same paths, so they are all found first.
-    for outcome in outcomes if most_paths else ():
-        for path, amount in _search(flows(outcome, name, step, scenario), 4 * most_paths):
+    systems = lru_cache(_KEPT)(lambda place: flows(outcomes[place], name, step, scenario))
+    for place in range(len(outcomes) if most_paths else 0):
+        for path, amount in _search(systems(place), 4 * most_paths):
             strongest[path] += amount
     chosen = sorted(strongest, key=lambda path: -abs(strongest[path]))[:most_paths]
-    for outcome in outcomes:
-        system = flows(outcome, name, step, scenario)
+    for place, outcome in reversed(list(enumerate(outcomes))):
+        system = systems(place)
         first, last = system.start.mean(), outcome.values(*system.dynamics.find(name))[step].mean()
         start, end = start + first / len(outcomes), end + last / len(outcomes)
         for table, parts in zip(tables, _split(system, chosen, last - first, own), strict=True):
@@ -117,7 +120,7 @@ def _steps_back(system: Flows, node: int, weight: FloatArray) -> Iterator[tuple[
 def _search(system: Flows, budget: int) -> Iterator[tuple[_Path, float]]:
     """Grow paths backwards from the target, always the one through which most flows."""
     concept, weight = _on_concept(system)
-    queue = [(0.0, (concept,), weight)]  # type: list[tuple[float, _Path, FloatArray]]
+    queue: list[tuple[float, _Path, FloatArray]] = [(0.0, (concept,), weight)]
     for _ in range(budget):
         if not queue:
             return

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from numpy.lib.stride_tricks import sliding_window_view
 from scipy.optimize import nnls
-from scipy.signal import lfilter
 
 from whyfore.analysis.record import record
 from whyfore.common.arrays import FloatArray, IntArray
@@ -34,6 +34,7 @@ class Scatter:
     their usual levels. `curve` has the columns of `Fit.curve`.
     """
 
+    names: tuple[str, str]
     causes: FloatArray
     effects: FloatArray
     curve: pd.DataFrame
@@ -75,11 +76,14 @@ def suggest_curves(fit: Fit, regions: Sequence[str | None] | None = None) -> pd.
     return table.sort_values("gain", ascending=False, ignore_index=True)
 
 
-def scatter(fit: Fit, cause: str, effect: str, region: str | None = None) -> Scatter | None:
-    """With the fitted curve of a curved edge, or else the one that the points suggest. None if an end has no data."""
-    edge, sample = fit.graph.edge(cause, effect), _sample(fit, cause, effect, region)
+def scatter(fit: Fit, cause: str, effect: str, region: str | None = None) -> Scatter:
+    """With the fitted curve of a curved edge, or else the one that the points suggest. An end without data leaves no points."""
+    edge = fit.graph.edge(cause, effect)
+    sample = _sample(fit, edge.cause, edge.effect, region)
     if sample is None:
-        return None
+        anchors = (_anchor(fit.model(region), fit.concepts.index(name)) for name in (edge.cause, edge.effect))
+        first, second = (one.name if one else name for one, name in zip(anchors, (cause, effect), strict=True))
+        return Scatter((first, second), np.zeros(0), np.zeros(0), fit.curve(cause, effect, region))
     across, up = (reading.scale.smooth_values for reading in sample.readings)
     rises = _rises(*_partialled(sample), sample) * sample.sign
     unexplained = sample.left - sample.pieces @ rises
@@ -88,7 +92,8 @@ def scatter(fit: Fit, cause: str, effect: str, region: str | None = None) -> Sca
     shape = up(pieces(grid, sample.knots) @ rises - usual)
     drawn = pd.DataFrame({"cause": across(grid), "q05": shape, "q50": shape, "q95": shape})
     curve = fit.curve(cause, effect, region) if edge.curved else drawn
-    return Scatter(across(sample.cause), up(sample.left - level - usual), curve)
+    names = sample.readings[0].name, sample.readings[1].name
+    return Scatter(names, across(sample.cause), up(sample.left - level - usual), curve)
 
 
 def _sample(fit: Fit, cause: str, effect: str, region: str | None) -> _Sample | None:
@@ -133,9 +138,9 @@ def _delivered(effect: Effect, levels: FloatArray) -> FloatArray:
 
 def _lagged(weights: FloatArray, first_lag: int, series: FloatArray) -> FloatArray:
     """Σ_l weights_l · series(t − l), along the last axis. An unknown value spoils only the sums that hold it."""
-    taps = np.append(np.zeros(first_lag), weights)
-    spoilt = lfilter(np.ones(len(taps)), 1, np.isnan(series)) > 0
-    return np.where(spoilt, np.nan, lfilter(taps, 1, np.nan_to_num(series)))
+    before = np.full((*series.shape[:-1], first_lag + len(weights) - 1), np.nan)
+    windows = sliding_window_view(np.concatenate([before, series], axis=-1), len(weights), axis=-1)
+    return np.asarray(windows[..., : series.shape[-1], :] @ weights[::-1])
 
 
 def _partialled(sample: _Sample) -> tuple[FloatArray, FloatArray]:

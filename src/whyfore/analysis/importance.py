@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from whyfore.analysis.question import Regions, When, answer, has_scenario, outcomes_in, step_of, telling_step, within
+from whyfore.analysis.record import concept_of
 from whyfore.common.arrays import FloatArray
 from whyfore.model.fitted import Fit
 from whyfore.model.forecast import Forecast, Outcome
@@ -77,8 +78,7 @@ def risk(
 
 def upstream_of(fit: Fit, name: str) -> list[str]:
     """The other concepts that can move an indicator or a concept."""
-    model = fit.models[0]
-    concept = model.concepts[model.nodes[model.find(name)[0]].concept]
+    concept = concept_of(fit, name)
     causes = fit.graph.upstream(concept).concepts if concept in fit.graph.concepts else ()
     return [cause for cause in causes if cause != concept]
 

@@ -45,6 +45,12 @@ def series_names(fit: Fit) -> list[str]:
     return [name for concept in sorted(fit.concepts, key=rank) for name in measures[concept] or [concept]]
 
 
+def concept_of(fit: Fit, name: str) -> str:
+    """The concept that an indicator measures, or a concept's own spelling."""
+    model = fit.models[0]
+    return model.concepts[model.nodes[model.find(name)[0]].concept]
+
+
 def spread_out(items: Sequence[_Item], most: int) -> list[_Item]:
     """All of them, or `most` at even distances."""
     return [items[(2 * place + 1) * len(items) // (2 * most)] for place in range(most)] if items[most:] else [*items]

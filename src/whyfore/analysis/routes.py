@@ -13,6 +13,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
+from whyfore.analysis.record import concept_of
 from whyfore.common.errors import InputError
 from whyfore.model.fitted import Fit
 
@@ -26,7 +27,7 @@ def paths(fit: Fit, cause: str, effect: str, most: int = 10, region: str | None 
 
     `gain` is the lasting effect along the path, in standard deviations, with its 90% range; `delay` is in steps.
     """
-    cause, effect = (fit.concepts[_concept(fit, name)] for name in (cause, effect))
+    cause, effect = concept_of(fit, cause), concept_of(fit, effect)
     if cause == effect:
         raise InputError(f"A path joins two concepts. For those from {cause!r} back to itself, ask for the loops.")
     network, exact = _network(fit, region)
@@ -42,11 +43,6 @@ def loops(fit: Fit, most: int = 10, region: str | None = None) -> pd.DataFrame:
     table = _table(fit, network, [route for _, route in found], most, region, "loop")
     table.insert(1, "kind", np.where(table.gain > 0, "reinforcing", "balancing"))
     return table
-
-
-def _concept(fit: Fit, name: str) -> int:
-    model = fit.models[0]
-    return model.nodes[model.find(name)[0]].concept
 
 
 def _network(fit: Fit, region: str | None) -> tuple[Any, bool]:

@@ -11,6 +11,7 @@ from scipy.optimize import minimize
 
 from whyfore.analysis.importance import pulled, thrown, upstream_of
 from whyfore.analysis.question import When, answer, step_of, within
+from whyfore.analysis.record import concept_of
 from whyfore.common.arrays import FloatArray
 from whyfore.common.errors import InputError, LimitError
 from whyfore.model.fitted import Fit
@@ -161,9 +162,8 @@ def seek(
 
 
 def _handle(fit: Fit, outcome: Outcome, target: str, name: str, limits: Limits) -> _Handle:
-    dynamics = outcome.simulation.dynamics
-    node, reading = dynamics.find(name, "Levers")
-    if dynamics.concepts[dynamics.nodes[node].concept] not in (causes := upstream_of(fit, target)):
+    node, reading = outcome.simulation.dynamics.find(name, "Levers")
+    if concept_of(fit, name) not in (causes := upstream_of(fit, target)):
         advice = f"Choose from {', '.join(map(repr, causes[:12]))}." if causes else "Nothing in the graph drives it."
         raise InputError(f"The lever {name!r} is not upstream of {target!r}. {advice}")
     if (position := thrown(outcome, name)) is not None:

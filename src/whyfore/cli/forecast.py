@@ -58,7 +58,7 @@ def forecast(
         Show the scenario minus the baseline.
     """
     span = {key: period for key, period in (("from", from_), ("to", to)) if period}
-    typed = _levers({"set": set_, "change": change, "observe": observe}, span)
+    typed = typed_levers({"set": set_, "change": change, "observe": observe}, span)
     if span and not typed:
         raise InputError("--from and --to say when --set, --change or --observe holds. Add one of those.")
     if difference and not (typed or scenario):
@@ -83,7 +83,7 @@ def forecast(
     tell(notes)
 
 
-def _levers(options: dict[str, list[str] | None], span: dict[str, str]) -> dict[str, Any]:
+def typed_levers(options: dict[str, list[str] | None], span: dict[str, str]) -> dict[str, Any]:
     levers: dict[str, Any] = {}
     for kind, typed in options.items():
         for text in typed or ():

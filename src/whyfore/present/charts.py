@@ -6,27 +6,41 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from markupsafe import Markup
+from numpy.typing import NDArray
 
 from whyfore.common.arrays import FloatArray
+from whyfore.model.readings import Readings
+from whyfore.model.timeline import Timeline
 from whyfore.present.axes import Axis, area, dots, line, time_ticks
-from whyfore.present.fans import Fan
+from whyfore.present.fans import Fan, Subject
 from whyfore.present.rendering import render
 
 _WIDTH, _HEIGHT, _LEFT, _RIGHT, _TOP, _BOTTOM = 300, 160, 40, 294, 6, 140
 _MOST_DOTS = 600
 
 
+def extent(fan: Fan) -> FloatArray:
+    """The values that its chart must have room for."""
+    bands = fan.bands
+    if fan.is_difference and fan.subject.stepped:
+        return np.concatenate([100 * bands["p_increase"], -100 * bands["p_decrease"], [0, 10]])
+    levels = [level + side for level in fan.chances for side in (-0.4, 0.4)] * (fan.subject.kind == "ordinal")
+    return np.concatenate([bands["q10"], bands["q90"], fan.middle, fan.past_values, levels, [0] * fan.is_difference])
+
+
 def fan_svg(fan: Fan, cover: Sequence[float] = ()) -> Markup:
     """A forecast after its record, or a difference around zero. The scale takes in `cover` too."""
-    bands, count, is_difference = fan.bands, len(fan.times), "p_increase" in fan.bands
-    levels = [] if not fan.chances else [level + side for level in fan.chances for side in (-0.4, 0.4)]
-    shown = [bands["q10"], bands["q90"], fan.middle, fan.past_values, cover, [0] * is_difference]
-    y = Axis.around(np.concatenate([*shown, levels * (fan.subject.kind == "ordinal")]), _BOTTOM, _TOP)
+    bands, count, is_difference = fan.bands, len(fan.times), fan.is_difference
     first = int(np.floor(fan.past_steps.min(initial=0)))
-    x = Axis(first - 0.5, count - 0.5, _LEFT, _RIGHT)
-    marks = [] if is_difference or not first else [("ahead", _rectangle(x(-0.5), _TOP, _RIGHT, _BOTTOM))]
+    x, y = Axis(first - 0.5, count - 0.5, _LEFT, _RIGHT), Axis.around(np.append(extent(fan), cover), _BOTTOM, _TOP)
+    ticks = y.ticks(fan.subject.whole and not is_difference)
+    marks = [("ahead", _rectangle(x(-0.5), _TOP, _RIGHT, _BOTTOM))] * bool(first)
     marks += [("zero", f"M{_LEFT},{y(0)}H{_RIGHT}")] * (is_difference or fan.subject.kind == "unmeasured")
-    if not fan.chances:
+    if is_difference and fan.subject.stepped:
+        ticks, sides = [(at, f"{label.lstrip('−')}%") for at, label in ticks], x(np.arange(count) + [[-0.4], [0.4]])
+        ends = y([100 * bands["p_increase"], -100 * bands["p_decrease"]])
+        marks += [("column", "".join(map(_rectangle, sides[0], ends[0], sides[1], ends[1])))]
+    elif not fan.chances:
         steps = np.arange(count) if count > 1 else np.array([-0.3, 0.3])
         xs, ys = x(steps), {name: np.resize(y(band), len(steps)) for name, band in bands.items()}
         marks += [("outer", area(xs, ys["q10"], ys["q90"])), ("inner", area(xs, ys["q25"], ys["q75"]))]
@@ -35,18 +49,34 @@ def fan_svg(fan: Fan, cover: Sequence[float] = ()) -> Markup:
     if fan.subject.kind == "unmeasured":
         marks += [("inferred", line(*past))]
     elif len(fan.past_steps):
-        runs = np.split(np.arange(len(fan.past_steps)), np.flatnonzero(np.diff(fan.past_steps) > 1) + 1)
-        alone = [run[0] for run in runs if len(run) == 1]
-        marks += [("past", "".join(line(past[0][run], past[1][run]) for run in runs if len(run) > 1))]
-        marks += [("seen", dots(past[0][alone], past[1][alone]))]
+        marks += _record(fan.past_steps, *past)
     return _chart(
         f"{fan.subject.title}{f' in {fan.region}' if fan.region else ''}",
         [(float(x(step)), label) for step, label in time_ticks(fan.times[0], first, count - 1)],
-        y.ticks(fan.subject.whole and not is_difference),
+        ticks,
         marks,
         _cells(fan, x, y),
         "effect" * is_difference,
     )
+
+
+def hindcast_svg(subject: Subject, scores: pd.DataFrame, seen: Readings, timeline: Timeline) -> Markup:
+    """Past forecasts over the record. `scores` has a backtest's rows for one series, each with its `step`."""
+    first, last = int((scores.step - scores.ahead).min()) - 2, int(scores.step.max())
+    steps = seen.ordinals - timeline.first
+    shown = (steps >= first) & (steps <= last)
+    x = Axis(first - 0.5, last + 0.5, _LEFT, _RIGHT)
+    y = Axis.around(np.concatenate([scores.q10, scores.q90, seen.values[shown]]), _BOTTOM, _TOP)
+    marks = []
+    for _, rows in scores.groupby("origin"):
+        xs, lows, middles, highs = x(rows.step), y(rows.q10), y(rows.q50), y(rows.q90)
+        if seen.spacing == 1 and len(rows) > 1:
+            marks += [("outer", area(xs, lows, highs)), ("middle", line(xs, middles))]
+        else:
+            marks += [("stick", "".join(f"M{at},{low}V{high}" for at, low, high in zip(xs, lows, highs, strict=True)))]
+    ticks = [(float(x(step)), label) for step, label in time_ticks(timeline.periods([0])[0], first, last)]
+    marks += _record(steps[shown], x(steps[shown]), y(seen.values[shown]))
+    return _chart(subject.title, ticks, y.ticks(subject.whole), marks)
 
 
 def curve_svg(label: str, curve: pd.DataFrame, causes: FloatArray, effects: FloatArray) -> Markup:
@@ -77,6 +107,14 @@ def strength_svg(row: Mapping[str, Any], reach: float) -> Markup:
         for name, values in ranges.items()
     }
     return render("strength.svg", bars=bars, row=row)
+
+
+def _record(steps: NDArray[Any], xs: FloatArray, ys: FloatArray) -> list[tuple[str, str]]:
+    """Lines through neighbouring steps, and dots for the rest, so that no gap is drawn over."""
+    runs = np.split(np.arange(len(steps)), np.flatnonzero(np.diff(steps) > 1) + 1)
+    alone = [run[0] for run in runs if len(run) == 1]
+    joined = "".join(line(xs[run], ys[run]) for run in runs if len(run) > 1)
+    return [("past", joined), ("seen", dots(xs[alone], ys[alone]))]
 
 
 def _cells(fan: Fan, x: Axis, y: Axis) -> list[tuple[str, float]]:

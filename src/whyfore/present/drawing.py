@@ -1,7 +1,7 @@
 """The graph as a picture."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from markupsafe import Markup
@@ -10,12 +10,13 @@ from whyfore.graph.edge import Edge
 from whyfore.graph.graph import Graph
 from whyfore.present.layout import FONT_SIZE, LINE_HEIGHT, Route, lay_out
 from whyfore.present.rendering import render
+from whyfore.present.words import LIKELY
 
 if TYPE_CHECKING:
     from whyfore.model.fitted import Fit
 
+MOST_DRAWN = 80
 COLOURS = {1: "#1f66a8", -1: "#c2571a", 0: "#8a9099"}  # told apart by the colour-blind; signs do it in grey print
-LIKELY = 0.75
 
 
 class Stroke(NamedTuple):
@@ -55,6 +56,7 @@ def graph_svg(
     region: str | None = None,
     links: Mapping[tuple[str, str], str] | None = None,
     key: bool = False,
+    caption: str = "",
 ) -> Markup:
     """A whole SVG picture. With `fit`, an edge's width is its strength. `links` are the ids that edges lead to."""
     layout, rows = lay_out(graph), fitted_rows(fit, region)
@@ -68,9 +70,22 @@ def graph_svg(
         measured=measured,
         links=links or {},
         key=_key(strokes, not measured.issuperset(graph.concepts), layout.width) if key else [],
+        caption=caption,
         font_size=FONT_SIZE,
         line_height=LINE_HEIGHT,
     )
+
+
+def drawn_part(graph: Graph, targets: Sequence[str]) -> Graph:
+    """The whole graph if a page can hold it, or else the concepts nearest to the targets."""
+    if len(graph.concepts) <= MOST_DRAWN:
+        return graph
+    near = dict.fromkeys(target for target in targets if target in graph.concepts)
+    while len(near) < MOST_DRAWN:
+        causes = [edge.cause for edge in graph.edges if edge.effect in near and edge.cause not in near]
+        effects = [edge.effect for edge in graph.edges if edge.cause in near and edge.effect not in near]
+        near |= dict.fromkeys(causes or effects or graph.concepts)
+    return graph.subgraph(list(near)[:MOST_DRAWN])
 
 
 def _arrowhead(route: Route, width: float) -> str:
@@ -91,7 +106,7 @@ def _key(strokes: list[Stroke], unmeasured: bool, width: float) -> list[tuple[fl
     marks += [(None, "not measured")] * unmeasured
     placed, x, row = [], 12.0, 0
     for mark, meaning in marks:
-        room = 58 + 6.4 * len(meaning)
+        room = 50 + 6.2 * len(meaning)
         x, row = (12.0, row + 1) if x + room > max(width, 380) else (x, row)
         placed.append((x, row, mark, meaning))
         x += room

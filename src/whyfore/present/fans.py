@@ -16,7 +16,7 @@ from whyfore.model.forecast import _summary as summary
 from whyfore.present.words import capital
 
 _MOST_LEVELS = 10
-_LEAST_PAST = {"D": 60, "W": 60, "M": 30, "Q": 16, "Y": 12}
+_LEAST_PAST = {"D": 60, "W": 60, "M": 26, "Q": 16, "Y": 12}
 
 
 @dataclass(frozen=True)
@@ -66,6 +66,10 @@ class Fan:
     latest: tuple[pd.Period, float] | None = None  # the last value on record, however old
 
     @property
+    def is_difference(self) -> bool:
+        return "p_increase" in self.bands
+
+    @property
     def middle(self) -> FloatArray:
         """The one line that stands for it."""
         return self.bands["mean" if self.subject.stepped else "q50"]
@@ -75,6 +79,10 @@ class Fan:
         """The step at which a difference is greatest; the latest, if several are alike."""
         sizes = np.abs(self.middle if self.middle.any() else self.bands["mean"])
         return int(np.flatnonzero(sizes >= 0.999 * sizes.max())[-1])
+
+    def chance_above(self, level: float, step: int = -1) -> float:
+        """For an ordered scale."""
+        return float(sum(chances[step] for higher, chances in self.chances.items() if higher > level))
 
     def to_json(self) -> dict[str, Any]:
         past_times = [str(self.times[0] + int(step)) for step in np.ceil(self.past_steps)]

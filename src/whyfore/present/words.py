@@ -8,7 +8,9 @@ import pandas as pd
 from whyfore.indicators.receipt import counted
 from whyfore.indicators.receipt import listed as _listed
 
-__all__ = ["amount", "capital", "counted", "listed", "percent", "period_name", "signed", "span"]
+__all__ = ["amount", "capital", "counted", "listed", "percent", "period_name", "signed", "span", "with_unit"]
+
+LIKELY = 0.75  # the chance from which a direction is named
 
 _LARGE = ((1e12, "trillion"), (1e9, "billion"), (1e6, "million"))
 _PERIODS = {"M": ("%B %Y", "%b %Y"), "Q": ("Q%q %Y", "Q%q %Y"), "Y": ("%Y", "%Y"), "D": ("%d %B %Y", "%d %b %Y")}
@@ -40,6 +42,10 @@ def span(low: float, high: float, whole: bool = False) -> str:
     """ "3 to 5", or "3" where the two agree."""
     ends = (amount(end, max(high - low, 10) if whole else high - low) for end in (low, high))
     return " to ".join(dict.fromkeys(ends))
+
+
+def with_unit(text: str, unit: str) -> str:
+    return f"{text}{'' if unit.startswith('%') else ' '}{unit}".strip()
 
 
 def percent(chance: float) -> str:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +17,7 @@ from whyfore.study.structure import Structure
 from whyfore.study.study import Study
 
 if TYPE_CHECKING:
+    from whyfore.analysis import Backtest
     from whyfore.model.fitted import Fit
     from whyfore.model.forecast import Forecast
 
@@ -29,6 +31,7 @@ class Results:
     fit: "Fit"
     forecasts: Mapping[str, "Forecast"]
     seed: int | None
+    targets: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, study: Study, seed: int | None = None, quick: bool = False) -> "Results":
@@ -36,8 +39,17 @@ class Results:
         structure, scenarios = study.structure(), [BASELINE, *study.settings.scenarios]
         for name in scenarios:
             study.levers(name)
+        where = f"{study.files.settings}, [briefing]"
+        targets = tuple(structure.name(name, where) for name in study.settings.briefing.targets)
         fit = study.fit(seed, quick)
-        return cls(study, structure, fit, {name: study.forecast(name, fit=fit) for name in scenarios}, seed)
+        return cls(study, structure, fit, {name: study.forecast(name, fit=fit) for name in scenarios}, seed, targets)
+
+    @cached_property
+    def backtest(self) -> "Backtest | None":
+        """The track record, if there are data."""
+        from whyfore.study.backtests import track_record
+
+        return track_record(self.study, self.seed, self.fit.quick)
 
     @property
     def notes(self) -> list[str]:
@@ -97,11 +109,11 @@ def _outlook(forecasts: Mapping[str, "Forecast"]) -> pd.DataFrame:
     return last[["scenario", "region", "concept", "indicator", "time", "q50", "q10", "q90"]].astype({"time": str})
 
 
-def _forecast(results: Results) -> pd.DataFrame:
+def forecast_table(results: Results) -> pd.DataFrame:
     return marked(_by_scenario({name: one.table() for name, one in results.forecasts.items()}), results.fit)
 
 
-def _differences(results: Results) -> pd.DataFrame | None:
+def differences_table(results: Results) -> pd.DataFrame | None:
     tables = {name: one.difference() for name, one in results.forecasts.items() if name != BASELINE}
     return marked(_by_scenario(tables), results.fit) if tables else None
 
@@ -142,8 +154,8 @@ def csv_writer(make: Callable[[Results], pd.DataFrame | None], always: bool = Fa
 
 
 WRITERS: dict[str, Callable[[Results, Path], None]] = {
-    "forecast.csv": csv_writer(_forecast, always=True),
-    "differences.csv": csv_writer(_differences),
+    "forecast.csv": csv_writer(forecast_table, always=True),
+    "differences.csv": csv_writer(differences_table),
     "edges.csv": csv_writer(lambda results: marked(fitted_edges(results.fit), results.fit), always=True),
     "edges_by_region.csv": csv_writer(_regional_edges),
     "statements.csv": csv_writer(lambda it: it.structure.statements_table(it.study.statements()), always=True),
@@ -151,6 +163,7 @@ WRITERS: dict[str, Callable[[Results, Path], None]] = {
     "merged.csv": csv_writer(lambda results: results.structure.graph.merged_table()),
     "left_out.csv": csv_writer(lambda results: results.structure.graph.left_out_table()),
     "indicators.csv": csv_writer(_indicators),
+    "backtest.csv": csv_writer(lambda results: results.backtest and results.backtest.scores),
     "notes.txt": _notes,
     BRIEFING: _briefing,
 }

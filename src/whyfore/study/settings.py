@@ -44,6 +44,13 @@ class GraphSettings(_Table):
     match_indicators: bool = True
 
 
+class BriefingSettings(_Table):
+    """What the briefing's answer is about, and from how many past dates its track record is tested."""
+
+    targets: _Names = []
+    origins: int | None = Field(default=None, ge=0)
+
+
 class Settings(_Table):
     """All of whyfore.toml. docs/settings.md explains each key."""
 
@@ -59,6 +66,7 @@ class Settings(_Table):
     scenarios: dict[str, dict[str, Lever]] = {}
     files: dict[str, TableOptions] = {}
     graph: GraphSettings = GraphSettings()
+    briefing: BriefingSettings = BriefingSettings()
     reader: ReaderSettings = ReaderSettings()
     sources: WeighingSettings = WeighingSettings()
 

@@ -9,9 +9,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from whyfore.analysis.track_record import rivals
-from whyfore.analysis.track_record.scores import COLUMNS, MODEL, NO_EDGES, PERSISTENCE, SEASONAL, Backtest
 from whyfore.analysis.record import records, spread_out
+from whyfore.analysis.track_record import rivals
+from whyfore.analysis.track_record.scores import (
+    COLUMNS,
+    MODEL,
+    NO_EDGES,
+    PERSISTENCE,
+    SEASONAL,
+    USUAL_ORIGINS,
+    Backtest,
+)
 from whyfore.common.arrays import FloatArray
 from whyfore.common.errors import InputError, LimitError
 from whyfore.common.executors import one_thread_each, run_jobs
@@ -24,7 +32,6 @@ from whyfore.model.gauges import listed, measure
 from whyfore.model.readings import Readings, align
 from whyfore.model.timeline import Timeline, choose_frequency
 
-USUAL_ORIGINS = 6
 MOST_ORIGINS = 1_000
 _FEWEST_STEPS = 6  # before the first origin
 
@@ -52,8 +59,11 @@ def backtest(
     most_regions: int | None = None,
     indicators: Mapping[str, Any] | None = None,
     step: str | None = None,
+    seed: int = 1,
+    quick: bool = True,
+    dynamics: str = "learned",
+    adjectives: Path | str | None = None,
     executor: Executor | None = None,
-    **options: Any,
 ) -> Backtest:
     """Forecast `horizon` steps from each origin, with the graph and without its edges, and score both beside rivals.
 
@@ -80,16 +90,22 @@ def backtest(
         if settings := measured.settings.get(one.indicator):
             actual[one.indicator, one.region] = align(one, str(settings.covers), timeline.frequency, timeline.weeks52)
     actual = {key: readings for key, readings in actual.items() if len(readings.values)}
-    trials = []
+    trials: list[_Trial] = []
+    options = {"step": timeline.step, "seed": seed, "quick": quick, "dynamics": dynamics, "adjectives": adjectives}
     for origin in _origins(origins, horizon, actual, timeline):
         past = whole.select(until=_period(timeline, origin))
-        given = {"quick": True, **options, "indicators": _within(declared, past), "step": timeline.step}
+        given = options | {"indicators": _within(declared, past)}
         future = {key: _after(one, origin, horizon) for key, one in actual.items() if one.ordinals[0] <= origin}
         if future := {key: one for key, one in future.items() if len(one.values)}:
             trials += [_Trial(graph, past, given, origin, future, MODEL)]
             trials += [replace(trials[-1], graph=Graph(graph.concepts, ()), method=NO_EDGES)] * bool(graph.edges)
     with one_thread_each():
-        rows = [row for part in run_jobs(_scored, trials, "Testing on the past", executor) for row in part]
+        parts = list(zip(trials, run_jobs(_scored, trials, "Testing on the past", executor), strict=True))
+    failed = {trial.origin: part for trial, part in parts if isinstance(part, str)}
+    notes += [
+        f"The data up to {_period(timeline, origin)} could not be fitted: {why}" for origin, why in failed.items()
+    ]
+    rows = [row for trial, part in parts if trial.origin not in failed for row in part]
     effects = {edge.effect for edge in graph.edges}
     driven = tuple(name for name, settings in measured.settings.items() if settings.concept in effects)
     return Backtest(pd.DataFrame(rows, columns=COLUMNS), driven, tuple(notes))
@@ -133,9 +149,13 @@ def _after(readings: Readings, origin: int, horizon: int) -> Readings:
     return Readings(readings.ordinals[kept], readings.values[kept], readings.width)
 
 
-def _scored(trial: _Trial) -> list[tuple[Any, ...]]:
-    with ThreadPoolExecutor(1) as alone:  # the trials already fill the cores
-        fitted = fit(trial.graph, trial.past, **trial.options, executor=alone)
+def _scored(trial: _Trial) -> list[tuple[Any, ...]] | str:
+    """Rows of scores, or the reason why the shorter data cannot be fitted."""
+    try:
+        with ThreadPoolExecutor(1) as alone:  # the trials already fill the cores
+            fitted = fit(trial.graph, trial.past, **trial.options, executor=alone)
+    except InputError as error:
+        return str(error)
     timeline = fitted.timeline
     start = timeline.first + timeline.length  # before the origin, if the data had stopped early
     known = records(fitted)

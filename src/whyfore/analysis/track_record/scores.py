@@ -10,6 +10,7 @@ import pandas as pd
 
 from whyfore.indicators.receipt import counted
 
+USUAL_ORIGINS = 6
 MODEL, NO_EDGES, PERSISTENCE, SEASONAL = METHODS = ("model", "no_edges", "persistence", "seasonal_naive")
 COLUMNS = ["origin", "region", "indicator", "time", "ahead", "method", "actual", "q10", "q50", "q90", "crps"]
 
@@ -78,7 +79,7 @@ class Backtest:
         return [
             *[tested + ", and ".join(against) + "."] * bool(against),
             *self._on_graph(),
-            f"Its 80% ranges held {self.coverage:.0%} of the actual values{judged}.",
+            f"Its likely ranges should hold 80% of the actual values, and held {self.coverage:.0%}{judged}.",
         ]
 
     def to_json(self) -> dict[str, Any]:

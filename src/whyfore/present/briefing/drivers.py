@@ -12,9 +12,8 @@ from whyfore.graph.graph import Graph
 from whyfore.model.fitted import Fit
 from whyfore.present.charts import strength_svg
 from whyfore.present.drawing import fitted_rows
-from whyfore.present.summaries import EdgeWords, edge_words
+from whyfore.present.edges import EdgeWords, edge_words
 
-MOST_DRAWN = 80
 _SIDES = {1: "Says it raises", -1: "Says it lowers", 0: "Says it has no effect", None: "Gives no direction"}
 
 
@@ -41,16 +40,12 @@ def edge_cards(fit: Fit, targets: Sequence[str]) -> list[Card]:
     return cards
 
 
-def drawn_part(graph: Graph, targets: Sequence[str]) -> Graph:
-    """The whole graph if a page can hold it, or else the concepts nearest to the targets."""
-    if len(graph.concepts) <= MOST_DRAWN:
-        return graph
-    near = dict.fromkeys(target for target in targets if target in graph.concepts)
-    while len(near) < MOST_DRAWN:
-        causes = [edge.cause for edge in graph.edges if edge.effect in near and edge.cause not in near]
-        effects = [edge.effect for edge in graph.edges if edge.cause in near and edge.effect not in near]
-        near |= dict.fromkeys(causes or effects or graph.concepts)
-    return graph.subgraph(list(near)[:MOST_DRAWN])
+def doubtful(cards: Sequence[Card], graph: Graph, targets: Sequence[str]) -> dict[str, list[Card]]:
+    """The flagged edges that bear on the targets, by what is wrong."""
+    bearing = {name for target in targets if target in graph.concepts for name in graph.upstream(target).concepts}
+    flags = {"The data disagree with the words on": "conflict", "Words are the only evidence for": "words_only"}
+    found = {text: [c for c in cards if c.row[flag] and c.edge.effect in bearing] for text, flag in flags.items()}
+    return {text: flagged for text, flagged in found.items() if flagged}
 
 
 def _sides(edge: Edge) -> dict[str, list[Evidence]]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from whyfore.analysis.track_record.scores import Backtest
 from whyfore.graph.matching import IndicatorMatches
 from whyfore.model.fitted import Fit
 from whyfore.model.forecast import Forecast
@@ -23,6 +24,7 @@ class Material:
     targets: Sequence[str] = ()
     scenarios: Mapping[str, Forecast] = field(default_factory=dict)
     levers: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    backtest: Backtest | None = None
     notes: Sequence[str] = ()
     matches: IndicatorMatches = field(default_factory=IndicatorMatches)
     readings: Sequence[Reading] = ()

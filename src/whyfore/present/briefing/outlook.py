@@ -6,10 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from markupsafe import Markup
 
+from whyfore.analysis.record import concept_of
 from whyfore.model.forecast import Forecast
 from whyfore.present import summaries
 from whyfore.present.briefing.material import Material
-from whyfore.present.charts import fan_svg
+from whyfore.present.briefing.reasons import Reasons, reasons
+from whyfore.present.charts import extent, fan_svg
 from whyfore.present.fans import Fan, Subject, difference_fan, fan
 from whyfore.present.words import listed
 
@@ -35,6 +37,7 @@ class Scenario:
     sentences: Sequence[str]
     effects: Sequence[tuple[Fan, Markup]]
     panels: Sequence[Panel]
+    reasons: Sequence[Reasons]
     unmoved: Sequence[str]
     notes: Sequence[str]
 
@@ -65,33 +68,37 @@ def _scenario(
     pooled: Mapping[str, Fan | None] = {name: difference_fan(forecast, name, fit=fit) for name in names}
     several = len(forecast.regions) > 1
     sentences = [
-        summaries.effect_sentence(moved, several)
-        if (moved := pooled[name])
-        else f"It leaves {name} as in the baseline."
+        summaries.effect_sentence(moved, several) if (moved := pooled[name]) else f"It does not reach {name}."
         for name in targets
     ]
-    panels = []
-    for name in targets if several else ():
+    if not any(moved and summaries.effect_way(moved) for moved in map(pooled.get, targets)):
+        pushed = {concept_of(fit, name) for name in levers}
+        others = (one for one in pooled.values() if one and one.subject.concept not in pushed)
+        clear = [one for one in others if one.subject.kind != "unmeasured" and summaries.effect_way(one)]
+        sentences += [summaries.effect_sentence(one, several) for one in clear[:1]]
+    panels, found = [], []
+    for name in (name for name in targets if pooled[name]):
         fans = [one for region in forecast.regions if (one := difference_fan(forecast, name, [region], fit))]
+        found.append(reasons(fit, forecast, name, [one.region for one in fans]))
         if len(fans) > 1:
-            panels.append(_panel(sorted(fans, key=lambda one: -abs(one.middle[one.peak])), most, alike=True))
+            panels.append(_panel(sorted(fans, key=lambda one: -abs(one.middle[one.peak])), most))
     return Scenario(
         title,
         listed([summaries.lever_phrase(name, lever) for name, lever in levers.items()], 12),
         sentences,
         [(one, fan_svg(one)) for one in pooled.values() if one],
         panels,
-        [name for name, one in pooled.items() if not one],
+        found,
+        [name for name, one in pooled.items() if not one and name not in targets],
         [note for note in forecast.notes if note not in fit.notes],
     )
 
 
-def _panel(fans: Sequence[Fan], most: int, alike: bool = False) -> Panel:
+def _panel(fans: Sequence[Fan], most: int) -> Panel:
     """Regions share a scale where none would be flattened by it."""
     shown = fans[:most]
-    values = [np.concatenate([one.bands["q10"], one.bands["q90"], one.past_values, [*one.chances]]) for one in shown]
+    values = [extent(one) for one in shown]
     low, high = min(map(np.min, values)), max(map(np.max, values))
     subject = fans[0].subject
-    room = 0.4 * (subject.kind == "ordinal" and not alike)
     shared = subject.stepped or min(map(np.ptp, values)) > (high - low) / 4
-    return Panel(subject, fans, [fan_svg(one, (low - room, high + room) if shared else ()) for one in shown])
+    return Panel(subject, fans, [fan_svg(one, (low, high) if shared else ()) for one in shown])
