@@ -27,6 +27,8 @@ def used(result):
         ("p1", "Maize price, retail", "food prices", 1),
         ("Price, sorghum", None, "food prices", 1),
         ("dieselPrice_usd", "", "fuel prices", 1),
+        ("GRNUT_OIL", "Groundnut oil $/mt", "food prices", 1),
+        ("Potatoes (usdprice)", "Potatoes", "food prices", 1),
         ("PALM", "Palm oil ($/mt)", "food prices", 1),
         ("Wheat yield", "kg per hectare", "crop production", 1),
         ("rain_mm", "", "rainfall", 1),

@@ -118,6 +118,9 @@ def _indicator_wording(name: str, description: str) -> Wording:
     coded = " " not in name and any(not one.detail for one in described.mentions)
     coded &= name.upper() == name or len(name) <= 4 or not name.replace("_", "").isalpha()
     extra = [one for one in named.mentions if not coded or one.key in knowledge().known]
+    # The oil of GRNUT_OIL is the "groundnut oil" of its description, and no fuel.
+    in_phrases = {(root,) for one in described.mentions if len(one.key) > 1 for root in one.key}
+    extra = [one for one in extra if one.key not in in_phrases]
     mentions = tuple(dict.fromkeys((*described.mentions, *extra)))
     return Wording(mentions, named.reversed or described.reversed, named.unoriented or described.unoriented)
 
