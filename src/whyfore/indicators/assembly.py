@@ -113,12 +113,15 @@ def _starts_series(found: Observations) -> BoolArray:
 
 def _check_years(found: Observations, ledger: Ledger, options: TableOptions) -> None:
     """Refuse years past the limits, and a lone year far from all others: both are likely slips of the hand."""
-    days = _days(found)
-    first, last = ordinals_of_days([days.min(), days.max()], "Y") + 1970
+    ends = [
+        first_days([found.ordinals[rows].min(), found.ordinals[rows].max()], FREQUENCIES[place])
+        for place, rows in rows_by_frequency(found.frequencies)
+    ]
+    first, last = ordinals_of_days([np.min(ends), np.max(ends)], "Y") + 1970
     for side, stated, extreme in (("until", options.until, last), ("from", options.from_, first)):
         if stated or (last - first <= 50 and FIRST_YEAR <= extreme <= LAST_YEAR):
             continue
-        years = ordinals_of_days(days, "Y") + 1970
+        years = ordinals_of_days(_days(found), "Y") + 1970
         others, origins = years[years != extreme], np.unique(found.origins[years == extreme])
         where = f"{ledger.place(origins[0])}: the year {extreme}"
         if not FIRST_YEAR <= extreme <= LAST_YEAR:
@@ -171,17 +174,19 @@ def _with_frequencies(found: Observations, options: TableOptions, ledger: Ledger
     kinds = np.repeat(np.array(chosen, dtype=np.int8), [len(dates.days) for dates, _ in groups])
     weekly = days[kinds == WEEK]
     weeks52 = len(weekly) > 0 and not (found.frequencies == WEEK).any() and spacing.restarts_each_year(weekly)
-    periods = np.empty_like(days)
     for place, own in rows_by_frequency(kinds):
-        periods[own] = ordinals_of_days(days[own], FREQUENCIES[place], weeks52)
         if place != DAY:
             ledger.note(f"Dates such as {period_label(days[own].max(), 'D')} stand for their {_STEPS[place]}s.")
     if weeks52:
         ledger.note("The weeks come 52 to a year, starting again each 1 January.")
-    elif len(weekly) and not options.frequency:
-        periods[kinds == WEEK] = np.concatenate(
-            [spacing.to_weeks(dates.days) for (dates, _), kind in zip(groups, chosen, strict=True) if kind == WEEK]
-        )
+    periods = np.concatenate(
+        [
+            spacing.to_weeks(dates.days)
+            if kind == WEEK and not weeks52 and not options.frequency
+            else ordinals_of_days(dates.days, FREQUENCIES[kind], weeks52)
+            for (dates, _), kind in zip(groups, chosen, strict=True)
+        ]
+    )
     if dated.all():
         return replace(found, frequencies=kinds, ordinals=periods), weeks52
     frequencies, ordinals = found.frequencies.copy(), found.ordinals.copy()

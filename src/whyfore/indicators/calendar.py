@@ -40,7 +40,8 @@ def ordinals_of_days(days: ArrayLike, frequency: str, weeks52: bool = False) -> 
     if frequency == "D":
         return days
     if frequency != "W":
-        return _converted(days, "M8[D]", "M8[M]") // MONTHS_IN[frequency]
+        months = _converted(days, "M8[D]", "M8[M]")
+        return months if frequency == "M" else months // MONTHS_IN[frequency]
     if not weeks52:
         return np.asarray((days + _WEEK_SHIFT) // 7)
     years = ordinals_of_days(days, "Y")
@@ -73,7 +74,7 @@ def _converted(counts: IntArray, unit: str, other_unit: str) -> IntArray:
     """Numpy's calendar is slow, so a long array looks its values up in a table."""
     if counts.size > 4096 and np.ptp(counts) < counts.size // 2:
         least = counts.min()
-        return np.asarray(_converted(np.arange(least, counts.max() + 1), unit, other_unit)[counts - least])
+        return np.asarray(_converted(np.arange(least, counts.max() + 1), unit, other_unit).take(counts - least))
     return counts.astype(unit).astype(other_unit).astype(np.int64)
 
 

@@ -102,8 +102,8 @@ def _stacked(rows: Sequence[Row], anchor: int) -> list[Heading]:
     rest = [row for row in rows if row is not units] or list(rows)
     regions = empty
     if len(rest) > 1:
-        placed = (row for row in rest if vocabulary.has(row[anchor], vocabulary.REGION_WORDS))
-        regions = next(placed, None) or next((row for row in rest if are_country_names(set(cells(row)))), empty)
+        placed = [row for row in rest if vocabulary.has(row[anchor], vocabulary.REGION_WORDS)]
+        regions = (placed or [row for row in rest if are_country_names(set(cells(row)))] or [empty])[0]
         rest = [row for row in rest if row is not regions]
     full = [row for row in rest if is_full(row)]
     choices = [

@@ -48,7 +48,7 @@ def name_cells(
     texts = list(
         zip(names.indicator.at(first), names.qualifier.at(first), names.description.at(first), units, strict=True)
     )
-    measures = {one.heading.name: one for one in sorted(roles.values[::-1], key=lambda one: one.heading.name)}
+    measures = {one.heading.name: one for one in sorted(roles.values, key=lambda one: one.heading.name)}
     by_measure = {}
     for measure, one in measures.items():
         own = "" if is_nameless(one) and len(measures) == 1 else measure

@@ -25,7 +25,7 @@ class Observations:
     censored: NDArray[np.int8]
     origins: IntArray  # rows, counted on through the ledger's sources
 
-    def take(self, rows: NDArray[Any], **known: IntArray) -> "Observations":
+    def take(self, rows: NDArray[Any], **known: NDArray[Any]) -> "Observations":
         """Some rows. `known` gives arrays that are already in their new order."""
         rows = np.flatnonzero(rows) if rows.dtype == bool else rows
 

@@ -29,7 +29,7 @@ def frequency_by_steps(dates: Dates) -> int | None:
     steps = dates.steps(dates.days)
     if not len(steps):
         return None
-    usual = np.partition(steps, (len(steps) - 1) // 2)[(len(steps) - 1) // 2]
+    usual = int(np.searchsorted(np.cumsum(np.bincount(steps)), len(steps) / 2))  # the median
     if usual < 6:
         return DAY
     months = dates.steps(ordinals_of_days(dates.days, "M"))
