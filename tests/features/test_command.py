@@ -57,3 +57,11 @@ def test_compare_and_prior(whyfore_command, villages):
     assert {row["model"] for row in json.loads(out) if row["rmse"] < 0.7} == {"ibp", "dp-ibp"}
     _, out, _ = whyfore_command("features", "prior", 100, "--json")
     assert json.loads(out)[0] == {"model": "ibp", "expected_features": pytest.approx(5.18738)}
+
+
+def test_a_closing_total_is_left_out(whyfore_command, villages):
+    clean = whyfore_command("features", villages, "--json", *QUICK)[1]
+    villages.write_text(villages.read_text() + "Total,4000.5,720.5,1620.5\n")
+    _, out, err = whyfore_command("features", villages, "--json", *QUICK)
+    assert out == clean
+    assert "row 62: left out" in err

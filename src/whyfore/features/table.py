@@ -1,5 +1,6 @@
 """From a user's table to the numbers that the sampler sees, and back."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
+from whyfore.common import progress
 from whyfore.common.arrays import FloatArray, IntArray
 from whyfore.common.errors import InputError, LimitError, unknown_name
 from whyfore.common.tables import read_table
@@ -16,6 +18,7 @@ Source: TypeAlias = Any  # a path, a DataFrame, or anything that makes one
 
 MOST_ROWS, MOST_COLUMNS, MOST_CELLS = 1_000_000, 5_000, 20_000_000
 _ANSWERS = {"yes": 1.0, "y": 1.0, "true": 1.0, "no": 0.0, "n": 0.0, "false": 0.0}
+_TOTAL = re.compile(r"(?i)((grand )?totals?|sum|average|mean):?")
 _BLANKS = ("", "na", "n/a", "nan", "null", "none", "-", "..")
 
 
@@ -91,7 +94,7 @@ class Table:
 def as_frame(source: Source) -> tuple[pd.DataFrame, str]:
     """The table, and what to call it in a message."""
     if isinstance(source, str | Path):
-        frame, where = read_table(source), str(source)
+        frame, where = _without_totals(read_table(source), str(source)), str(source)
     else:
         try:
             frame, where = pd.DataFrame(source), "The table"
@@ -137,6 +140,20 @@ def prepare(source: Source, labels: Iterable[Any] = (), log: Iterable[Any] = (),
     logged = np.flatnonzero([name in log for name in reals])
     coding = Coding((*reals, *binaries), len(reals), logged, np.array(centres), np.array(scales))
     return Table(frame, coding, coding.encode(frame, where), left_out)
+
+
+def _without_totals(frame: pd.DataFrame, where: str) -> pd.DataFrame:
+    """A spreadsheet's closing total is no case, and would dwarf every row that is."""
+    # A word such as "average" that other rows use too is a value, not a heading.
+    while len(frame) and any(_heads_a_total(column) for _, column in frame.items()):
+        progress.note(f"{where}, row {frame.index[-1]}: left out, because it sums up the other rows.")
+        frame = frame.iloc[:-1]
+    return frame
+
+
+def _heads_a_total(column: pd.Series) -> bool:
+    last = column.iloc[-1]
+    return isinstance(last, str) and bool(_TOTAL.fullmatch(last.strip())) and (column == last).sum() == 1
 
 
 def _named(names: Iterable[Any], frame: pd.DataFrame, where: str) -> set[Any]:

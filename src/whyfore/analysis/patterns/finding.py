@@ -19,7 +19,7 @@ CAUTION = (
     "Patterns describe what goes together in the data. They are not causes: "
     '"suppresses" means only that one is rarer when the other is present.'
 )
-_MOST_NAMED = 3
+_MOST_NAMED, _SURE = 3, 0.8
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +37,8 @@ class Patterns:
         A pattern "suppresses" or "comes with" an `other` pattern or sign, which shows at these rates.
     dismissed
         How many more combinations were found that chance could explain.
+    agreement
+        A warning that names the patterns with low support, or "".
     """
 
     table: pd.DataFrame
@@ -104,7 +106,16 @@ def _described(
         occurrences,
         pd.DataFrame(relations, columns=["pattern", "relation", "other", "inside", "outside"]),
         found.dismissed,
-        str(found.fit.agreement) if found.fit and any(one.feature for one in named.values()) else "",
+        _agreement(named),
+    )
+
+
+def _agreement(named: dict[str, Combination]) -> str:
+    unsure = [name for name, one in named.items() if one.support < _SURE]
+    return (
+        f"The chains differ on {', '.join(unsure)}, so another seed may group those signs differently."
+        if unsure
+        else ""
     )
 
 
