@@ -16,6 +16,7 @@ _COMMANDS = {
     "new": ("start:new", "Start a study, empty or from an example."),
     "import": ("start:import_", "Turn a Delphi or Causemos model file into a study."),
     "run": ("run:run", "Fit a study, and write its forecasts and briefing."),
+    "serve": ("serve:serve", "Open a study in the workbench, in your browser."),
     "data": ("data:data", "Show what is read from a table or a study's data."),
     "graph": ("graph:graph", "Show a study's graph, what was merged and what was left out."),
     "forecast": ("forecast:forecast", "Print a forecast or a what-if."),

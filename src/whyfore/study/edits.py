@@ -66,6 +66,11 @@ class Editor:
         """The edits that can be undone, the latest last."""
         return tuple(change.label for change in self._done)
 
+    @property
+    def undone(self) -> tuple[str, ...]:
+        """The edits that can be made again, the next one last."""
+        return tuple(change.label for change in self._undone)
+
     def look(self) -> None:
         """Count the files as seen. Call it whenever the user is shown the study afresh."""
         with self._lock:

@@ -149,7 +149,15 @@ class Study:
 
     def stored_fit(self, seed: int | None = None, quick: bool = False) -> "Fit | None":
         """The fit, if it is ready without fitting."""
-        return self.cache.stored(_FIT, self.fit_inputs(seed, quick))
+        return self.fit_stored_under(self.fit_inputs(seed, quick))
+
+    def fit_stored_under(self, inputs: object) -> "Fit | None":
+        """The stored fit for `fit_inputs` as they once were."""
+        return self.cache.stored(_FIT, inputs)
+
+    def store_fit_under(self, inputs: object, fit: "Fit") -> None:
+        """Keep a fit that was made elsewhere, so that a run need not make it again."""
+        self.cache.store(_FIT, inputs, fit)
 
     def fit_options(self, seed: int | None = None, quick: bool = False) -> dict[str, Any]:
         """The keyword arguments of `whyfore.fit` that the study's settings give."""

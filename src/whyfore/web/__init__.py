@@ -1,1 +1,1 @@
-"""The workbench: a local page and its JSON API."""
+"""The workbench: a page and a JSON API for one study, on this machine only."""
