@@ -18,6 +18,7 @@ _FLAT_NOISE = 0.25  # a series that never moved keeps this chance of moving
 _MEAN_ERROR = 0.03  # a period's mean is read on the transformed scale, which is not quite exact
 _STRAIGHT_NOISE = 1e-3
 _SHORT_MEMORY = 3
+_FEWEST_TO_LEARN = 4
 _LEVEL = Prior(0, 1)
 # The rise over the whole record: as likely as not next to none. A series that is all trend rises by 3.5.
 _TREND = Prior.of(normal(0, 0.15) + normal(0, 2.5))
@@ -35,14 +36,18 @@ class Own:
     memory: tuple[Prior, ...] = ()
 
 
-def of_concept(span: Span, anchor: Gauge | None, timeline: Timeline, causes_dense: bool) -> Own:
-    """Learned dynamics. The less often a concept is seen, the more of them the prior settles."""
-    if anchor is None or span.spacing is None:
-        memory = _two_decays(max(5, timeline.per_year), max(0.7, timeline.per_year / 8), 0)
-        return Own(Baseline(0, 1), (_NONE, _NONE), Prior(np.log(_shock_size(memory)), 0), 0, memory)
+def of_concept(span: Span, anchor: Gauge | None, timeline: Timeline, causes_dense: bool, crowded: bool) -> Own:
+    """Learned dynamics. The less often a concept is seen, the more of them the prior settles.
+
+    Where many concepts are seldom seen (`crowded`), they keep only their slow decay, which halves the cost.
+    """
     memory: tuple[Prior, ...]
+    if anchor is None or span.spacing is None or (not span.dense and len(anchor.steps) < _FEWEST_TO_LEARN):
+        memory = _two_decays(max(5, timeline.per_year), max(0.7, timeline.per_year / 8), 0, crowded)
+        level = _NONE if span.spacing is None else _LEVEL
+        return Own(Baseline(0, 1), (level, _NONE), Prior(np.log(_shock_size(memory)), 0), 0, memory)
     if span.spacing > 1:
-        memory = _two_decays(5 * span.spacing, span.spacing / 6, 0.6)
+        memory = _two_decays(5 * span.spacing, span.spacing / 6, 0.6, crowded)
         unit = _shock_size(memory)
     else:
         order = timeline.pace.memory if span.dense and causes_dense else _SHORT_MEMORY - (not span.dense)
@@ -91,9 +96,11 @@ def _calendar(gauge: Gauge, start: int, stop: int) -> tuple[Baseline, tuple[Prio
     return Baseline(start, stop - 1, fading, tuple(seasons)), (_LEVEL, trend, *waves)
 
 
-def _two_decays(slow: float, fast: float, doubt: float) -> tuple[Prior, Prior]:
+def _two_decays(slow: float, fast: float, doubt: float, only_slow: bool) -> tuple[Prior, ...]:
     """The memory (1 − aL)(1 − bL), for decay times in steps. A free one would alias into many modes."""
     a, b = np.exp(-1 / slow), np.exp(-1 / fast)
+    if only_slow:
+        return (Prior(np.arctanh(a), doubt),)
     return Prior(np.arctanh((a + b) / (1 + a * b)), doubt), Prior(np.arctanh(-a * b), 0)
 
 

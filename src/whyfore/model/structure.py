@@ -15,6 +15,8 @@ from whyfore.model.spans import Span, find_spans
 from whyfore.model.terms import curve_knots, curved, edge_term
 from whyfore.model.timeline import Timeline
 
+_CROWD = 3
+
 
 @dataclass(frozen=True)
 class Role:
@@ -61,6 +63,7 @@ def build_structure(
     values, guesses = zip(*(_series(a, s, timeline) for a, s in zip(anchors, spans, strict=True)), strict=True)
     unseen_from = max(padding, timeline.length - max(15, round(3 * timeline.per_year)))
     knots = {e: curve_knots(values[network.links[e][0]]) for e, edge in enumerate(network.edges) if edge.curved}
+    crowded = sum(span.stop > span.start and span.spacing != 1 for span in spans) > _CROWD
     equations, roles = [], []
     for concept, (span, anchor) in enumerate(zip(spans, anchors, strict=True)):
         terms = []
@@ -69,7 +72,7 @@ def build_structure(
             term = edge_term(network.edges[e], cause, spans[cause], network.in_loop[e], peaks, strengths[e])
             terms.append(curved(term, knots[e], np.nan_to_num(guesses[cause])) if e in knots else term)
         causes_dense = all(spans[term.source].dense for term in terms)
-        own = priors.of_concept(span, anchor, timeline, causes_dense) if learned else priors.straight(span)
+        own = priors.of_concept(span, anchor, timeline, causes_dense, crowded) if learned else priors.straight(span)
         start, stop = (span.start, span.stop) if span.stop > span.start else (unseen_from, unseen_from)
         equations.append(_equation(concept, start, stop, np.ones(timeline.length), own, terms))
         roles.append(Role(concept, own.baseline, anchor if span.exact else None))

@@ -12,9 +12,12 @@ A row that averages many steps would put them all in the front. It gets one extr
 import math
 from typing import Any, NamedTuple
 
-from whyfore.common.arrays import FloatArray, IntArray, inner_kernel
+import numpy as np
+
+from whyfore.common.arrays import FloatArray, inner_kernel
 from whyfore.model.engine.coefficients import GRADIENT, VALUE, Coefficients
-from whyfore.model.engine.loops import add_scaled, clear, copy, dot
+from whyfore.model.engine.lanes import negative_product, subtract_outer
+from whyfore.model.engine.loops import clear, copy, dot
 
 
 class Front(NamedTuple):
@@ -22,8 +25,8 @@ class Front(NamedTuple):
 
     unknowns: Any
     entries: Any  # of M, by row and then by unknown
-    by_unknown: IntArray  # the entries again, by unknown
-    slots: IntArray  # (entries,): the slot of each entry's unknown
+    by_unknown: Any  # the entries again, by unknown
+    slots: Any  # (entries,): the slot of each entry's unknown
     weights: FloatArray  # (2, entries): M's values and their gradient
     columns: FloatArray  # (unknowns, width): L
     pivots: FloatArray  # (unknowns,): D
@@ -47,7 +50,10 @@ def solve(front: Front, now: Coefficients, residuals: FloatArray) -> float:
     for j in range(len(front.unknowns)):
         unknown, scaled = front.unknowns[j], front.columns[j]
         slot = unknown["slot"]
-        copy(column, square[slot])
+        for k in range(slot):
+            column[k], square[k, slot] = square[k, slot], 0.0
+        for k in range(slot, np.uint32(len(column))):
+            column[k], square[slot, k] = square[slot, k], 0.0
         push = front.solution[j] + pushes[slot]
         for e in front.by_unknown[unknown["first"] : unknown["last"]]:
             entry = front.entries[e]
@@ -56,14 +62,10 @@ def solve(front: Front, now: Coefficients, residuals: FloatArray) -> float:
                 column[front.slots[other]] += weights[e] * weights[other]
         pivot = column[slot] + unknown["diagonal"]
         column[slot] = pushes[slot] = 0.0
-        clear(square[slot])
         for k in range(len(column)):
             scaled[k] = column[k] / pivot
-        for k in range(len(column)):
-            square[k, slot] = 0.0
-            if column[k] != 0:
-                add_scaled(square[k], -column[k], scaled)
-        add_scaled(pushes, -push, scaled)
+            pushes[k] -= push * scaled[k]
+        subtract_outer(square, column, scaled)
         front.pivots[j], front.solution[j] = pivot, push / pivot
         log_determinant += math.log(pivot if unknown["series"] >= 0 else -pivot)
     for j in range(len(front.unknowns) - 1, -1, -1):
@@ -81,10 +83,7 @@ def score_determinant(front: Front, now: Coefficients) -> None:
     for j in range(len(front.unknowns) - 1, -1, -1):
         unknown, scaled = front.unknowns[j], front.columns[j]
         slot = unknown["slot"]
-        clear(column)
-        for k in range(len(column)):
-            if scaled[k] != 0:
-                add_scaled(column, -scaled[k], square[k])
+        negative_product(square, scaled, column)
         column[slot] = 1 / front.pivots[j] - dot(scaled, column)
         copy(square[slot], column)
         for k in range(len(column)):

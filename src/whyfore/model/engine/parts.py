@@ -64,11 +64,12 @@ def split(system: System) -> list[Part]:
     """Equations without rows, whose posterior is their prior, are one part."""
     rowless = tuple(n for n, equation in enumerate(system.equations) if equation.stop == equation.start)
     with_rows = [n for n, equation in enumerate(system.equations) if equation.stop > equation.start]
-    parts = [
-        _joined(system, numbers, system.guesses) if len(numbers) > 1 else (numbers,)
-        for numbers in _joined(system, with_rows, system.values)
-    ]
+    parts = [_blocks(system, numbers) for numbers in _joined(system, with_rows, system.values)]
     return [Part.of(system, blocks) for blocks in ([*parts, (rowless,)] if rowless else parts)]
+
+
+def _blocks(system: System, numbers: tuple[int, ...]) -> tuple[tuple[int, ...], ...]:
+    return _joined(system, numbers, system.guesses) if len(numbers) > 1 else (numbers,)
 
 
 def _joined(system: System, numbers: Sequence[int], values: FloatArray) -> tuple[tuple[int, ...], ...]:

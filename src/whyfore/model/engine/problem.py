@@ -21,6 +21,7 @@ def _record(integers: str, *floats: str) -> np.dtype[Any]:
     return np.dtype([*((name, "i8") for name in integers.split()), *((name, "f8") for name in floats)])
 
 
+_CACHE_LINE = 64
 # A singular name is where something starts, and its plural how many there are.
 _EQUATION = _record("series start stop order rows noise feature features term terms has_unknowns", "floor")
 _TERM = _record("source lag lags shape shapes strength bend bends bent")
@@ -35,6 +36,14 @@ def renumbered(equations: Sequence[Equation]) -> tuple[tuple[Equation, ...], lis
         replace(e, series=place[e.series], terms=tuple(replace(t, source=place[t.source]) for t in e.terms))
         for e in equations
     ), series
+
+
+def _aligned_copy(array: Any) -> Any:
+    """Starting on a cache line, so that no vector instruction straddles two."""
+    space = np.empty(array.nbytes + _CACHE_LINE, np.uint8)
+    copy = np.ndarray(array.shape, array.dtype, space, -space.ctypes.data % _CACHE_LINE)
+    copy[...] = array
+    return copy
 
 
 class Completed(NamedTuple):
@@ -85,7 +94,7 @@ class Problem:
     def cells(self) -> tuple[IntArray, IntArray]:
         """The system's series and the step of each unknown. Those that stand for no value have the series −1."""
         series = self.front.unknowns["series"]
-        return np.where(series < 0, -1, self.series[series]), self.front.unknowns["time"]
+        return np.where(series < 0, -1, self.series[series]), self.front.unknowns["time"].astype(np.int64)
 
     @cached_property
     def cost(self) -> float:
@@ -97,7 +106,11 @@ class Problem:
         entries, (count, width) = self.front.entries, self.front.columns.shape
         pairs = int((entries["row_end"] - entries["partner"]).sum())
         return (
-            passes / 4 + pairs * 2 + len(entries) * 12 + count * width * (8 + width / 8) + len(self.free) ** 2 / 4
+            passes / 4
+            + pairs * 2
+            + len(entries) * 12
+            + count * (40 + width * (2 + width / 16))
+            + len(self.free) ** 2 / 4
         ) / 1e3
 
     def density(self) -> Density:
@@ -118,7 +131,7 @@ class Problem:
             Layout(*map(np.array, layout)),
             now,
             Rows(self.values.copy(), features.copy(), weights, *space),
-            Front(*map(np.array, self.front)),
+            Front(*map(_aligned_copy, self.front)),
         )
 
     def evaluate(self, density: Density, scores: FloatArray) -> tuple[float, FloatArray]:

@@ -8,16 +8,19 @@ import numpy as np
 
 from whyfore.common.arrays import BoolArray, IntArray
 from whyfore.model.engine.frontal import Front
+from whyfore.model.engine.lanes import LANES
 from whyfore.model.equations import FIRST_VALUE_SD, Equation
 
-_LANES = 8  # fronts are padded to whole vector registers
+# Indices are unsigned, which spares the kernels a test for negative ones at every use.
 # A λ has the series −1. `first` and `last` bound the unknown's stretch of `by_unknown`.
-UNKNOWN = np.dtype([*((name, "i8") for name in ("series", "time", "slot", "first", "last")), ("diagonal", "f8")])
+UNKNOWN = np.dtype(
+    [("series", "i8"), *((name, "u4") for name in ("time", "slot", "first", "last")), ("diagonal", "f8")]
+)
 # An entry is constant − weight · Σ filter[order, l] · lagged[term, shift − l] for l from `low` up to `high`.
 # It pairs with the entries from `partner` up to `row_end`.
 ENTRY = np.dtype(
     [
-        *((name, "i4") for name in ("equation", "time", "order", "term", "shift", "low", "high", "partner", "row_end")),
+        *((name, "u4") for name in ("equation", "time", "order", "term", "shift", "low", "high", "partner", "row_end")),
         ("constant", "f4"),
         ("weight", "f8"),
     ]
@@ -71,10 +74,10 @@ def build_front(equations: Sequence[Equation], missing: BoolArray) -> Front:
     # A λ's own entry adds 1 to its diagonal, which must come to −1.
     unknowns["diagonal"] = np.where(place < series_count, before_its_equation / FIRST_VALUE_SD**2, -2)
 
-    width = (int(unknowns["slot"].max(initial=0)) // _LANES + 1) * _LANES
+    width = (int(unknowns["slot"].max(initial=0)) // LANES + 1) * LANES
     count = len(unknowns)
     space = [(2, len(entries)), (count, width), count, count, (width, width), (2, width)]
-    return Front(unknowns, entries, by_unknown, unknowns["slot"][ids], *map(np.zeros, space))
+    return Front(unknowns, entries, by_unknown.astype("u4"), unknowns["slot"][ids], *map(np.zeros, space))
 
 
 def _entries(equations: Sequence[Equation], missing: BoolArray) -> tuple[Any, IntArray]:
