@@ -30,7 +30,10 @@ OPPOSITES = """wealth/poverty, jobs/joblessness, peace/war, health/illness, stab
     liquidity/illiquidity, humidity/aridity, ceasefire/fighting, legality/illegality, mobility/immobility,
     compliance/violations, ownership/landlessness, wet season/dry season, tailwinds/headwinds, ascent/descent,
     creditors/debtors, hope/despair, consensus/disagreement, punctuality/lateness, erosion/deposition,
-    urbanisation/rural life, competition/monopoly, protectionism/free trade, stimulus/austerity, thrift/extravagance"""
+    urbanisation/rural life, competition/monopoly, protectionism/free trade, stimulus/austerity, thrift/extravagance,
+    soil moisture/parched soil, job openings/job losses, trade surplus/trade deficit, public trust/public cynicism,
+    school enrolment/school exclusion, debt repayment/debt accumulation, land restoration/land clearing,
+    market entry/market exit, body weight/wasting, currency strength/currency weakness"""
 
 
 def is_set_aside(line: str) -> bool:
@@ -65,6 +68,9 @@ def reader_scores() -> None:
     sets = [(name, part, lines) for name in names for part, lines in parts_of(name)]
     rows = list(report_rows())
     sets.append(("reports", "whole", [json.dumps(row) for row in rows]))
+    labels = LABELS.read_text(encoding="utf-8").splitlines()
+    aside = [json.dumps(row) for row, label in zip(rows, labels, strict=True) if is_set_aside(label)]
+    sets.append(("reports", "set aside", aside))
     for part, is_epa in (("FEWS NET, USAID", False), ("EPA", True)):
         sets.append(("reports", part, [json.dumps(row) for row in rows if row["doc"].startswith("epa") == is_epa]))
     print("| Sentences | Part | Rows | Precision | Recall | F1 | Sign right |", "|---" * 7 + "|", sep="\n")

@@ -1,6 +1,7 @@
 """Reading reports, beside spaCy's default pipeline on the same text, which only parses and finds no statement."""
 
 import re
+import sys
 import tempfile
 import textwrap
 from collections.abc import Iterator
@@ -41,7 +42,7 @@ def write_pdf(path: Path, pages: list[str]) -> None:
     canvas.save()
 
 
-def run() -> Iterator[Row]:
+def run(pdf_pages: tuple[int, ...] = (20, 200)) -> Iterator[Row]:
     paths = sorted((SHARED_DATA / "reports").glob("*.txt"))
     texts = [path.read_text(encoding="utf-8") for path in paths]
     whole = "\n\n".join(texts)
@@ -69,18 +70,18 @@ def run() -> Iterator[Row]:
     )
 
     with tempfile.TemporaryDirectory() as folder:
-        for count in (100, 1_000):
+        for count in pdf_pages:
             write_pdf(path := Path(folder, f"{count}.pdf"), pages_of(whole, count))
             yield Row("Read one PDF", "command line", f"{count:,} pages", measure_command("read", path, "--json"))
         files = [Path(folder, f"{number}.txt") for number in range(8)]
-        pages = pages_of(whole, 400)
+        pages = pages_of(whole, 240)
         for number, file in enumerate(files):
             file.write_text("\f".join(pages[number::8]), encoding="utf-8")
         cost = measure(partial(read_documents, files))
         yield Row(
-            "Read a batch", "Python", "8 files, 400 pages", cost, note="in worker processes, whose CPU is not counted"
+            "Read a batch", "Python", "8 files, 240 pages", cost, note="in worker processes, whose CPU is not counted"
         )
 
 
 if __name__ == "__main__":
-    report(run())
+    report(run((100, 1_000)) if "--long" in sys.argv else run())

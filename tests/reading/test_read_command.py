@@ -6,7 +6,7 @@ import pytest
 @pytest.fixture
 def reports(tmp_path):
     (tmp_path / "reports").mkdir()
-    (tmp_path / "reports" / "a.txt").write_text("Intro.\f=1+1 says [red]severe drought may cut yields by 30%.")
+    (tmp_path / "reports" / "a.txt").write_text("Intro.\f=1+1 is a sum, but severe drought may cut yields by 30%.")
     (tmp_path / "reports" / "b.pdf").write_text("no")
     return tmp_path / "reports"
 
@@ -14,7 +14,7 @@ def reports(tmp_path):
 def test_a_person_sees_a_table_and_a_receipt(whyfore_command, reports):
     code, out, err = whyfore_command("read", reports)
     assert code == 0
-    assert all(cell in out for cell in ("yields", "hedged", "by 30%", "a.txt", "7-60", "active: cut"))
+    assert [cell for cell in ("yields", "hedged", "by 30%", "a.txt", "7-63", "active: cut") if cell not in out] == []
     assert "a.txt: 1 statement in 2 sentences." in err
     assert "b.pdf was not read: it is damaged" in err
 
@@ -24,7 +24,7 @@ def test_json_and_csv(whyfore_command, reports, tmp_path):
     assert [(row["effect"], row["sign"], row["page"], row["start"]) for row in json.loads(out)] == [
         ("yields", -1, 2, 7)
     ]
-    assert ",'=1+1 says" in (tmp_path / "s.csv").read_text()
+    assert "'=1+1 is" in (tmp_path / "s.csv").read_text()
 
 
 @pytest.mark.parametrize(

@@ -141,13 +141,18 @@ def is_setting(words: Sequence[str]) -> bool:
     return singular(last) in lexicon.PLACES or lexicon.is_time(last) or lexicon.is_number(last)
 
 
+def _is_range(joined: list[str], word: str) -> bool:
+    """Whether `word` ends "little to no" or "March to May", whose "to" is no preposition."""
+    first, link = ("", "", *(each.lower() for each in joined[-2:]))[-2:]
+    months = link == "to" and first in lexicon.MONTHS and word.lower() in lexicon.MONTHS
+    return months or (first == "little" and link in ("to", "or") and word == "no")
+
+
 def _with_levels_joined(words: Sequence[str]) -> list[str]:
     """Make one word of "below average" and of "lower than usual"."""
     joined: list[str] = []
     for word in words:
-        if word == "no" and [each.lower() for each in joined[-2:]] in (["little", "to"], ["little", "or"]):
-            joined.pop()
-        elif word.lower() in lexicon.MONTHS and joined[-1:] == ["to"] and joined[-2:][0].lower() in lexicon.MONTHS:
+        if _is_range(joined, word):
             joined.pop()
         elif word.lower() in changes.BASELINES and joined and joined[-1].lower() in ("above", "below", "near", "than"):
             count = 2 if joined[-1].lower() == "than" else 1

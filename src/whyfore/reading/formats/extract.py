@@ -29,9 +29,9 @@ class Extract:
 def decode(content: bytes) -> str:
     """Text in any encoding that English is saved in, with every line ending made a line feed."""
     match = from_bytes(content, cp_isolation=["utf_8", "utf_16", "utf_16_le", "cp1252"], threshold=1).best()
-    if match is None or "\0" in str(match):
+    if match is None or str(match).count("\0") * 20 > len(str(match)):
         raise UnreadableError("it is not text. Save it as UTF-8 text, or give it the suffix of its real format.")
-    return str(match).replace("\r\n", "\n").replace("\r", "\n")
+    return str(match).replace("\0", " ").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def check_size(size: int, most_megabytes: int, what: str) -> None:

@@ -6,10 +6,11 @@ from typing import Any
 
 from whyfore.reading.changes import SIZE_ADVERBS
 from whyfore.reading.formats.extract import UnreadableError, decode
+from whyfore.reading.sentences import tidy
 from whyfore.reading.statement import Reading, Statement
 
 # The types that state an effect, with their own sign.
-_SIGNS = {"Influence": 1, "Activation": 1, "IncreaseAmount": 1, "Inhibition": -1, "DecreaseAmount": -1}
+_SIGNS = {"influence": 1, "activation": 1, "increaseamount": 1, "inhibition": -1, "decreaseamount": -1}
 
 
 def read_indra(name: str, content: bytes) -> Reading:
@@ -28,9 +29,10 @@ def read_indra(name: str, content: bytes) -> Reading:
     others = 0
     for number, entry in enumerate(entries, 1):
         try:
-            others += entry["type"] not in _SIGNS
-            statements += _statements(name, entry) if entry["type"] in _SIGNS else []
-        except (KeyError, TypeError, AttributeError, ValueError) as error:
+            sign = _SIGNS.get(tidy(entry["type"]).lower())
+            others += sign is None
+            statements += _statements(name, entry, sign) if sign else []
+        except (KeyError, TypeError, AttributeError, ValueError, OverflowError) as error:
             raise UnreadableError(
                 f"statement {number} needs a named subj and obj, with polarities of 1, -1 or null."
             ) from error
@@ -38,7 +40,7 @@ def read_indra(name: str, content: bytes) -> Reading:
     return Reading(name, tuple(statements), sentences=len({found.sentence for found in statements}), notes=notes)
 
 
-def _statements(name: str, entry: dict[str, Any]) -> Iterator[Statement]:
+def _statements(name: str, entry: dict[str, Any], sign: int) -> Iterator[Statement]:
     for evidence in entry.get("evidence") or [{}]:
         (cause, cause_way, cause_size), (effect, effect_way, effect_size) = (
             _side(entry, evidence, role) for role in ("subj", "obj")
@@ -47,7 +49,7 @@ def _statements(name: str, entry: dict[str, Any]) -> Iterator[Statement]:
         yield Statement(
             cause,
             effect,
-            _SIGNS[entry["type"]] * cause_way * effect_way,
+            sign * cause_way * effect_way,
             cause_size,
             effect_size,
             negated=bool(doubts.get("negated")),
@@ -64,7 +66,7 @@ def _side(entry: dict[str, Any], evidence: dict[str, Any], role: str) -> tuple[s
     own = evidence.get("annotations") or evidence.get("evidence_context") or {}
     polarity = int(own.get(f"{role}_polarity") or delta.get("polarity") or 1)
     adjective = next(iter(own.get(f"{role}_adjectives") or delta.get("adjectives") or []), "").lower()
-    phrase = event.get("concept", event)["name"].replace("_", " ").strip()
+    phrase = tidy(event.get("concept", event)["name"].replace("_", " "))
     if abs(polarity) != 1 or not phrase:
         raise ValueError(role)
     return phrase, polarity, SIZE_ADVERBS.get(adjective, adjective) or None

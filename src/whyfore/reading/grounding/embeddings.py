@@ -16,6 +16,8 @@ from whyfore.reading.grounding.vocabulary import Grounding
 
 LEAST_SIMILARITY = 0.55
 _LEAST_IF_HELD = 0.4  # an ontology's term that the phrase holds, though not as its head
+_LEAST_FOR_HEADS = 0.4
+_SAME_HEAD = 0.15  # "production" is more like "crop production" than "production practices"
 _CANDIDATES = 8
 _MOST_HARM_GAP = 0.15
 
@@ -36,14 +38,15 @@ def by_meaning(phrases: list[str], tiers: list[Targets]) -> dict[str, Grounding]
     np.add.at(centres, owners, wordings)
     centres /= np.linalg.norm(centres, axis=1, keepdims=True)
     anchors = (wordings + centres[owners]) / 2
-    axis = _harm_axis()
+    axis, heads = _harm_axis(), np.array([target.term.roots[-1] for target in targets])
     found = {}
     for phrase, term, vector in zip(phrases, terms, encode([term.text for term in terms]), strict=True):
         similarities = anchors @ vector
-        for index in np.argsort(-similarities, kind="stable")[:_CANDIDATES]:
+        merits = similarities + _SAME_HEAD * (heads == term.roots[-1])
+        for index in np.argsort(-merits, kind="stable")[:_CANDIDATES]:
             target, similarity = targets[index], similarities[index]
             held = target.how == "ontology" and set(target.term.roots) <= set(term.roots)
-            if similarity < (_LEAST_IF_HELD if held else LEAST_SIMILARITY):
+            if merits[index] < (_LEAST_IF_HELD if held else LEAST_SIMILARITY):
                 continue
             if sign := _sign(term, target.term, abs(float(axis @ (vector - wordings[index])))):
                 flipped, detail = sign * target.sign * term.direction < 0, f"{target.wording}, {similarity:.2f}"
@@ -59,12 +62,26 @@ def _sign(term: Term, other: Term, harm_gap: float) -> int:
     if agreement(term, other) < 0:
         return -1
     harms = (term.valence < 0) + (other.valence < 0)
-    if not set(term.roots) & set(other.roots) and term.valence * other.valence <= 0:
-        return 0  # nothing says that they point the same way: "creditors" lies as near to "debtors" as to "lenders"
+    if not _point_alike(term, other):
+        return 0
     # A head may undo its modifier, as in "conflict resolution".
     about = any(one.roots[-1] in two.roots[:-1] and two.valence < 0 for one, two in ((term, other), (other, term)))
     unlike = harm_gap > _MOST_HARM_GAP or harms == 1 or (not harms and term.polarity != other.polarity)
     return 0 if unlike or (about and lexicon.valence(term.words[-1:]) != lexicon.valence(other.words[-1:])) else 1
+
+
+def _point_alike(term: Term, other: Term) -> bool:
+    """Nearness is no proof: "creditors" is as near to "debtors" as to "lenders". The heads must give some."""
+    if term.roots[-1] in other.roots or other.roots[-1] in term.roots:
+        return True
+    heads = [
+        next((word for word in reversed(each.words) if word.startswith(each.stems[-1][:4])), each.words[-1])
+        for each in (term, other)
+    ]
+    if lexicon.valence(heads[:1]) * lexicon.valence(heads[1:]) > 0:
+        return True
+    first, second = encode(heads)
+    return bool(set(term.roots) & set(other.roots)) and float(first @ second) >= _LEAST_FOR_HEADS
 
 
 @cache

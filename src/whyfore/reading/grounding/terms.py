@@ -68,7 +68,8 @@ _CONTRARIES = """import export, supply demand, birth death, immigration emigrati
     appreciation depreciation, expansion contraction, high low, increase decrease, rise fall, gain loss, winter summer,
     domestic foreign, attendance absence, attendance absenteeism, enrolment dropout, enrollment dropout, sleep insomnia,
     deposit withdrawal, emission absorption, melting freezing, democracy dictatorship, predator prey, win loss,
-    presence absence, inclusion exclusion, democracy autocracy, integration segregation"""
+    presence absence, inclusion exclusion, democracy autocracy, integration segregation,
+    restoration clearing, restoration clearance, opening closing"""
 _NEGATIVE_PREFIX = re.compile(
     r"non-?(?=\w{4})|un(?!i|der|til|less|rest)(?=\w{4})|(?:in|im(?=[mpb])|il(?=l)|ir(?=r))(?=\w{3,}(?:ility|ble|acy|iency))"
 )
