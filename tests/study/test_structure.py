@@ -104,6 +104,7 @@ NOTHING = dict.fromkeys(["whyfore.toml", "edges.csv", "data/series.csv", "report
         ({"whyfore.toml": SETTINGS.replace("food prices", "food pirces")}, "'food prices' is spelt 'food pirces' in"),
         ({"edges.csv": EDGES + "aid,food prises,-\n"}, "line 4: the concept 'food prises' is spelt 'food prices'"),
         ({"edges.csv": EDGES + "confict,food prices,0\n"}, "is spelt 'conflict' in the reports"),
+        ({"edges.csv": "rain,food prices,-,strnog"}, "line 1: unknown adjective 'strnog'. Did you mean 'strong'"),
         ({"edges.csv": EDGES + "rian,conflict,+\n"}, "'rian' is spelt 'rain' in the data"),
         ({"whyfore.toml": SETTINGS + '[files."seires.csv"]'}, "Did you mean 'series.csv'"),
         ({"whyfore.toml": SETTINGS + '[concepts.cost]\nindicators = ["maize"]'}, "linked to both"),

@@ -69,6 +69,8 @@ def _show_outlook(outlook: pd.DataFrame) -> None:
     if outlook.empty:
         return
     outlook = outlook.assign(series=outlook.indicator.fillna(outlook.concept + " (no indicator)"))
+    specks = outlook[["q10", "q50"]].abs().lt(1e-9 * outlook.q90.abs(), axis="index")  # draws that sit on a bound of 0
+    outlook[["q10", "q50"]] = outlook[["q10", "q50"]].mask(specks, 0.0)
     (_, baseline), *scenarios = outlook.groupby("scenario", sort=False)
     table = baseline[["region", "series", "q10", "q50", "q90"]].dropna(axis="columns", how="all")
     table = table.rename(columns={"q10": "low", "q50": "median", "q90": "high"})

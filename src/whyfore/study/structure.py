@@ -10,6 +10,7 @@ from typing import Any
 import pandas as pd
 
 from whyfore.common.errors import InputError, unknown_name
+from whyfore.graph.adjectives import load_adjectives
 from whyfore.graph.assembly import Placement, assemble, is_rejected
 from whyfore.graph.graph import OFF_THE_PATHS, Graph
 from whyfore.graph.matching import IndicatorMatches, match_indicators
@@ -107,6 +108,7 @@ def build(files: Layout, settings: Settings, readings: Sequence[Reading], indica
     names = Names(settings, indicators, str(files.settings))
     stated = names.adopt(read_edges(files.edges) if files.edges.exists() else EdgeTable())
     _check_substance(files, readings, stated, indicators)
+    _check_adjectives(files, settings, stated)
     names.link_namesakes()
     free = [name for name in indicators if name not in names.links]
     vocabulary = _vocabulary(files.folder, settings, names, free)
@@ -175,6 +177,15 @@ def _check_substance(files: Layout, readings: Sequence[Reading], stated: EdgeTab
         '"Conflict raises food prices". Add other reports, or list cause,effect,polarity in edges.csv.'
     )
     raise InputError(" ".join([*[none_found] * bool(silent), *unread[:_MOST_NAMED]]))
+
+
+def _check_adjectives(files: Layout, settings: Settings, stated: EdgeTable) -> None:
+    if sized := [row for row in stated.rows if row.edge.adjective]:
+        known = load_adjectives(files.folder / settings.adjectives if settings.adjectives else None)
+        for row in sized:
+            if known.find(row.edge.adjective) is None:
+                words = filter(str.isalpha, known.masses)
+                raise unknown_name("adjective", row.edge.adjective, words, f"{files.edges}, line {row.line}")
 
 
 def _check_spelling(

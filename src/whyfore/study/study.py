@@ -119,7 +119,8 @@ class Study:
                 include={"concepts", "indicators", "graph", "reader", "sources"}, exclude_unset=True
             )
             reports = named_files(self.files.reports), unread
-            return [reports, self.files.edges, self._file(settings.graph.ontology), given, self._data_inputs()]
+            named = [self.folder / name for name in settings.named_files()]
+            return [reports, self.files.edges, named, given, self._data_inputs()]
 
         def build() -> Structure:
             data = self.data()
