@@ -18,10 +18,10 @@ _FIRST_STRENGTHS = np.array([30.0, 80.0])  # on the planes' disagreement, and on
 _EASING = 4.0
 _GAIN, _TIE = 0.5, 3.0  # in held-out log likelihood
 _MOST_TURNS = 20
-_SEARCH_STEPS, _FINAL_STEPS, _FINAL_STEPS_ON_MANY_ROWS = 40, 120, 60
+_SEARCH_STEPS, _FINAL_STEPS = 40, 120
 _FIRST_NOISE, _LATER_NOISE = 0.3, 0.15
 _FEWEST_FOLDS = 5
-_MOST_SEARCH_ROWS = 10_000  # a penalty is a prior, so the best one changes little with more rows
+_MOST_SEARCH_ROWS = 20_000  # a penalty is a prior, so the best one changes little with more rows
 _FARTHEST_TARGET = 1000.0  # in units of its spread; beyond, one row would use up single precision
 _CELLS_FOR_THREADS = 50_000
 _SMOOTH_TAU = (0.05, 2.7)
@@ -179,8 +179,7 @@ def train(
     best = sample.search(_Trial(strengths, whole.shaken(members, _FIRST_NOISE, rng)), rng)
 
     best = replace(best, members=best.members[: shape.members])
-    steps = _FINAL_STEPS if sample is whole else _FINAL_STEPS_ON_MANY_ROWS
     for tau in taus:
         whole.bounds = design.bounds(*tau)
-        best = whole.improve(best, [in_blocks(rows.weights)] * shape.members, steps)
+        best = whole.improve(best, [in_blocks(rows.weights)] * shape.members, _FINAL_STEPS)
     return design.network(best.members, shape.smooth, centre + scale * best.shortfall, scale)
