@@ -33,7 +33,9 @@ OPPOSITES = """wealth/poverty, jobs/joblessness, peace/war, health/illness, stab
     urbanisation/rural life, competition/monopoly, protectionism/free trade, stimulus/austerity, thrift/extravagance,
     soil moisture/parched soil, job openings/job losses, trade surplus/trade deficit, public trust/public cynicism,
     school enrolment/school exclusion, debt repayment/debt accumulation, land restoration/land clearing,
-    market entry/market exit, body weight/wasting, currency strength/currency weakness"""
+    market entry/market exit, body weight/wasting, currency strength/currency weakness,
+    safe water/contaminated water, social cohesion/social fragmentation, clean fuel/dirty fuel, tax/tax relief,
+    early planting/late planting, credit/credit freeze, fishing/fishing moratorium"""
 
 
 def is_set_aside(line: str) -> bool:

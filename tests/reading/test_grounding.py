@@ -55,6 +55,7 @@ def placed(phrase, vocabulary=VOCABULARY):
         ("Livestock prices", ("livestock prices", 1, "own")),
         ("acid rain", ("acid rain", 1, "own")),
         ("job insecurity", ("job insecurity", 1, "own")),
+        ("dead vegetation", ("dead vegetation", 1, "own")),
         ("price controls", ("price controls", 1, "own")),
         ("funding", (None, 1, "left out")),
         ("these factors", (None, 1, "left out")),

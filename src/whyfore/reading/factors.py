@@ -17,6 +17,7 @@ _TRAILING = listed("earlier later more less further faster sooner particularly e
 _BREAKS = lexicon.PREPOSITIONS | {"above", "below"}
 _HARMS = listed("damage degradation destruction")  # "crop damage" is less crop, but "lung damage" is a thing itself
 _REMEDIES = listed("control resolution eradication abatement reducing")  # "pest control" is fewer pests
+_BANS = listed("ban moratorium embargo rationing")
 _MOST_WORDS = 6
 
 
@@ -97,7 +98,7 @@ def read_factor(words: Sequence[str]) -> Factor:
         fixed = _in_compound(low, end - 1)
         alone = len(kept) < 2 or low[kept[-2]].endswith(_ADJECTIVAL)
         change = None if fixed or low[end - 1 : end] == ["absences"] else changes.NOUNS.get(head)
-        if head in _REMEDIES and end - start > 1 and lexicon.valence(low[end - 2 : end - 1]) < 0:
+        if head in _BANS or (head in _REMEDIES and end - start > 1 and lexicon.valence(low[end - 2 : end - 1]) < 0):
             change = Change.DOWN
         if tail and low[end] in _LINKS and not fixed:
             change = change or (_LEADING_ONLY.get(head) if low[end] in ("in", "of") and alone else None)

@@ -16,7 +16,6 @@ from whyfore.reading.grounding.vocabulary import Grounding
 
 LEAST_SIMILARITY = 0.55
 _LEAST_IF_HELD = 0.4  # an ontology's term that the phrase holds, though not as its head
-_LEAST_FOR_HEADS = 0.4
 _SAME_HEAD = 0.15  # "production" is more like "crop production" than "production practices"
 _CANDIDATES = 8
 _MOST_HARM_GAP = 0.15
@@ -48,7 +47,8 @@ def by_meaning(phrases: list[str], tiers: list[Targets]) -> dict[str, Grounding]
             held = target.how == "ontology" and set(target.term.roots) <= set(term.roots)
             if merits[index] < (_LEAST_IF_HELD if held else LEAST_SIMILARITY):
                 continue
-            if sign := _sign(term, target.term, abs(float(axis @ (vector - wordings[index])))):
+            harm_gap = abs(float(axis @ (vector - wordings[index])))
+            if (held or _point_alike(term, target.term)) and (sign := _sign(term, target.term, harm_gap)):
                 flipped, detail = sign * target.sign * term.direction < 0, f"{target.wording}, {similarity:.2f}"
                 found[phrase] = Grounding(phrase, target.concept, flipped, "embedding", detail)
                 break
@@ -57,13 +57,11 @@ def by_meaning(phrases: list[str], tiers: list[Targets]) -> dict[str, Grounding]
 
 def _sign(term: Term, other: Term, harm_gap: float) -> int:
     """+1 if the two run together, -1 if they are known opposites, and 0 if they might be opposites."""
-    if are_contraries(term, other):
+    if are_contraries(term, other) or term.spoilt != other.spoilt:
         return 0
     if agreement(term, other) < 0:
         return -1
     harms = (term.valence < 0) + (other.valence < 0)
-    if not _point_alike(term, other):
-        return 0
     # A head may undo its modifier, as in "conflict resolution".
     about = any(one.roots[-1] in two.roots[:-1] and two.valence < 0 for one, two in ((term, other), (other, term)))
     unlike = harm_gap > _MOST_HARM_GAP or harms == 1 or (not harms and term.polarity != other.polarity)
@@ -71,17 +69,18 @@ def _sign(term: Term, other: Term, harm_gap: float) -> int:
 
 
 def _point_alike(term: Term, other: Term) -> bool:
-    """Nearness is no proof: "creditors" is as near to "debtors" as to "lenders". The heads must give some."""
-    if term.roots[-1] in other.roots or other.roots[-1] in term.roots:
+    """Nearness is no proof: "creditors" is as near to "debtors" as to "lenders", and "dirty fuel" to "clean fuel".
+
+    So one must only add modifiers to the other, or the words in which they differ must be both good or both bad.
+    """
+    if term.polarity != other.polarity and agreement(term, other) < 0:
         return True
-    heads = [
-        next((word for word in reversed(each.words) if word.startswith(each.stems[-1][:4])), each.words[-1])
-        for each in (term, other)
-    ]
-    if lexicon.valence(heads[:1]) * lexicon.valence(heads[1:]) > 0:
-        return True
-    first, second = encode(heads)
-    return bool(set(term.roots) & set(other.roots)) and float(first @ second) >= _LEAST_FOR_HEADS
+    if set(term.roots) <= set(other.roots) or set(other.roots) <= set(term.roots):
+        return term.roots[-1] == other.roots[-1]  # a new head may undo the rest, as in "tax relief"
+    ours, theirs = (
+        [word for word in one.words if word not in two.words] for one, two in ((term, other), (other, term))
+    )
+    return lexicon.valence(ours) * lexicon.valence(theirs) > 0
 
 
 @cache

@@ -40,6 +40,7 @@ class Targets:
             target
             for target in self._by_head.get(term.roots[-1] if roots else "", ())
             if (roots == set(target.term.roots) if exact else roots >= set(target.term.roots))
+            and target.term.spoilt == term.spoilt
         ]
         if not candidates:
             return None

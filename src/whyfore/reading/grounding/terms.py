@@ -76,6 +76,10 @@ _NEGATIVE_PREFIX = re.compile(
 _SKIPPED = lexicon.PREPOSITIONS | lexicon.DETERMINERS | listed("and or ’s")
 _LIGHT = lexicon.LIGHT - {"state", "share"} | listed("scheme process")
 _ASIDES = re.compile(r"\([^()]*\)|, [A-Z]\w*$")
+_SPOILERS = listed(
+    """negative ill broken cleared unpaid unmet contaminated polluted dirty spoiled spoilt rotten dead barren fake
+    counterfeit false missing missed denied forgone foregone stolen wasted abandoned"""
+)
 _COMPASS = listed("northern southern eastern western northeastern northwestern southeastern southwestern")
 
 
@@ -94,6 +98,11 @@ class Term:
     polarity: int
     direction: int
     valence: int
+
+    @property
+    def spoilt(self) -> bool:
+        """Whether a modifier turns the thing against itself, so that "unpaid wages" are no kind of "wages"."""
+        return not _SPOILERS.isdisjoint(self.words)
 
 
 def _stem(word: str) -> str:
