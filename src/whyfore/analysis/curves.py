@@ -1,8 +1,8 @@
 """Edges that bend: the points behind an edge, and whether a curve through them does better out of sample.
 
 Nothing is refitted. An effect's record, less what its other causes explain, is regressed on one cause: once as a line,
-and once as a monotone curve. Blocks of time are left out in turn. All else comes from the fit with the straight edge,
-which if anything favours the line.
+and once as a curve in the direction that the evidence gives. Blocks of time are left out in turn. All else comes from
+the fit with the straight edge, which if anything favours the line.
 """
 
 from collections.abc import Sequence
@@ -77,7 +77,7 @@ def suggest_curves(fit: Fit, regions: Sequence[str | None] | None = None) -> pd.
 
 
 def scatter(fit: Fit, cause: str, effect: str, region: str | None = None) -> Scatter:
-    """With the fitted curve of a curved edge, or else the one that the points suggest. An end without data leaves no points."""
+    """With a curved edge's fitted curve, or else the one that the points suggest. An unmeasured end has no points."""
     edge = fit.graph.edge(cause, effect)
     sample = _sample(fit, edge.cause, edge.effect, region)
     if sample is None:
@@ -119,7 +119,8 @@ def _sample(fit: Fit, cause: str, effect: str, region: str | None) -> _Sample | 
         return None
     table, left = table[kept], target.scale.scores(seen.values[kept]) - table[kept, 0]
     memory = node.memory.mean(axis=1) if seen.spacing == 1 else np.zeros(0)
-    sign = float(np.sign(edge.strength.mean()))
+    stated = fit.graph.edge(cause, effect)
+    sign = float((not stated.curved and stated.polarity) or np.sign(edge.strength.mean()))
     return _Sample(
         steps[kept], left, table[:, -count:], table[:, 1], table[:, 2:-count], knots, memory, sign, (source, target)
     )
@@ -168,7 +169,7 @@ def _errors(sample: _Sample) -> FloatArray:
     line, errors = design @ np.diff(sample.knots), []
     for block in np.array_split(np.arange(len(values)), _FOLDS):
         rest = np.delete(np.arange(len(values)), block)
-        slope = max(line[rest] @ values[rest], 0) / (line[rest] @ line[rest] + 1e-12)
+        slope = line[rest] @ values[rest] / (line[rest] @ line[rest] + 1e-12)
         guesses = slope * line[block], design[block] @ _rises(design[rest], values[rest], sample)
         errors.append([((values[block] - guess) ** 2).sum() for guess in guesses])
     return np.array(errors).T

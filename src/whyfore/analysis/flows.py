@@ -13,8 +13,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from whyfore.analysis.question import upstream_nodes
 from whyfore.common.arrays import FloatArray
-from whyfore.graph.selection import reached
 from whyfore.model.dynamics import Dynamics, Effect
 from whyfore.model.forecast import Outcome
 from whyfore.model.simulation import calendar_part
@@ -70,11 +70,11 @@ class Flows:
 
 
 def flows(outcome: Outcome, name: str, step: int, scenario: bool) -> Flows:
-    """Of a scenario's difference from the baseline at `step`, or else of the forecast's change since the record ended."""
+    """Of a scenario's difference from the baseline at `step`, or else of the change since the record ended."""
     simulation, steps = outcome.simulation, step + 1
     dynamics, (target, reading) = simulation.dynamics, simulation.dynamics.find(name)
     nodes, shape = dynamics.nodes, (steps, dynamics.draws)
-    upstream = sorted(reached(target, {at: [e.source for e in node.effects] for at, node in enumerate(nodes)}))
+    upstream = upstream_nodes(dynamics, target)
     after = {at: outcome.paths[at][:steps] for at in upstream}
     before = {
         at: simulation.baseline[at][:steps] if scenario else np.broadcast_to(nodes[at].past[-1].astype(float), shape)

@@ -6,7 +6,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from whyfore.analysis.question import Regions, When, answer, has_scenario, outcomes_in, step_of, telling_step, within
+from whyfore.analysis.question import (
+    Regions,
+    When,
+    answer,
+    has_scenario,
+    outcomes_in,
+    step_of,
+    telling_step,
+    upstream_nodes,
+    within,
+)
 from whyfore.analysis.record import concept_of
 from whyfore.common.arrays import FloatArray
 from whyfore.model.fitted import Fit
@@ -46,14 +56,11 @@ def uncertain_edges(forecast: Forecast, name: str, region: Regions = None, at: W
     step, shares = telling_step(forecast, name, outcomes, at), dict[tuple[str, str], list[float]]()
     for outcome in outcomes:
         dynamics, values = outcome.simulation.dynamics, answer(outcome, name, scenario)[step]
-        waiting, seen = [dynamics.nodes[dynamics.find(name)[0]].concept], set()
-        while waiting and np.ptp(values) > 0:
-            if (node := waiting.pop()) not in seen:
-                seen.add(node)
-                for effect in dynamics.nodes[node].effects:
-                    pair = dynamics.concepts[effect.source], dynamics.concepts[node]
-                    shares.setdefault(pair, []).append(_explained(values, effect.strength))
-                    waiting.append(effect.source)
+        concept = dynamics.nodes[dynamics.find(name)[0]].concept
+        for node in upstream_nodes(dynamics, concept) if np.ptp(values) > 0 else ():
+            for effect in dynamics.nodes[node].effects:
+                pair = dynamics.concepts[effect.source], dynamics.concepts[node]
+                shares.setdefault(pair, []).append(_explained(values, effect.strength))
     rows = [(*pair, max(float(np.mean(own)), 0.0)) for pair, own in shares.items()]
     table = pd.DataFrame(rows, columns=["cause", "effect", "share"]).astype({"share": float})
     table = table.assign(narrowing=1 - np.sqrt(1 - table.share))

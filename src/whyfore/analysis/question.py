@@ -1,6 +1,7 @@
 """What the questions put to a forecast have in common: which regions, which step, and which values."""
 
 from collections.abc import Sequence
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -8,10 +9,11 @@ import pandas as pd
 from whyfore.common.arrays import FloatArray
 from whyfore.common.errors import InputError
 from whyfore.indicators import parse_period
+from whyfore.model.dynamics import Dynamics
 from whyfore.model.forecast import Forecast, Outcome
 
-Regions = str | Sequence[str | None] | None
-When = pd.Period | str | None
+Regions: TypeAlias = str | Sequence[str | None] | None
+When: TypeAlias = pd.Period | str | None
 
 
 def outcomes_in(forecast: Forecast, region: Regions) -> list[Outcome]:
@@ -23,6 +25,14 @@ def outcomes_in(forecast: Forecast, region: Regions) -> list[Outcome]:
 
 def has_scenario(forecast: Forecast) -> bool:
     return any(outcome.pulls for outcome in forecast.outcomes)
+
+
+def upstream_nodes(dynamics: Dynamics, node: int) -> list[int]:
+    """The node, and all that can move it."""
+    found = [node]
+    for at in found:
+        found += {effect.source for effect in dynamics.nodes[at].effects}.difference(found)
+    return sorted(found)
 
 
 def answer(outcome: Outcome, name: str, difference: bool) -> FloatArray:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import Any
 
 import numpy as np
@@ -217,7 +217,7 @@ def _smallest(goal: _Goal, handles: Sequence[_Handle]) -> _Trial:
         moving = direction != 0
         ends = np.where(direction > 0, highs, lows)[moving] - rest[moving]
         shares = np.linspace(0, 1, _SCAN + 1) ** 2 * (ends / direction[moving]).max(initial=0)
-        for short, far in zip(shares, shares[1:], strict=False):
+        for short, far in pairwise(shares):
             if goal.met(tried(rest + far * direction)):
                 for _ in range(_HALVINGS):
                     middle = (short + far) / 2

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from whyfore.model.forecast import Forecast
     from whyfore.study import Study
 
-app = App(help="Ask why a number moves, what matters to it, and what it would take to move it.")
+app = App(name="explain", help="Ask why a number moves, what matters to it, and what it would take to move it.")
 
 _Positive = Parameter(validator=validators.Number(gte=1))
 _Most = Annotated[int, _Positive, Parameter(help="How many to list.")]
@@ -195,7 +195,7 @@ def goal(
     threshold, limits = _threshold(at_least, at_most), dict(map(_limits, lever))
     it = _ask(study, options, scenario, change, *limits)
     chosen = {it.study.structure().name(name): given for name, given in limits.items()}
-    aims = {"at_least": at_least, "at_most": at_most, "probability": probability}
+    aims: dict[str, Any] = {"at_least": at_least, "at_most": at_most, "probability": probability}
     plan = analysis.seek(
         it.fit,
         it.name,

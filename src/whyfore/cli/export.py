@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import pandas as pd
 from cyclopts import Parameter
 
+from whyfore.cli.graph import part_of
 from whyfore.cli.options import ClusterOption, QuickFlag, SeedOption, StudyFolder, opened
 from whyfore.cli.run import tell
 from whyfore.common.errors import InputError
@@ -54,20 +55,14 @@ def export(
     endings = [exports.check_format(file) for file in files]
     if region and (unfitted or study.is_file()):
         raise InputError("--region chooses among fitted strengths, and this export has no fit. Leave it out.")
-
-    def part_of(graph: Graph) -> Graph:
-        part = graph.upstream(upstream, depth) if upstream else graph
-        part = part.downstream(downstream, depth) if downstream else part
-        return part.between(*between) if between else part
-
     fit, tables = None, {}
     if study.is_file():
         _check_places(files, [study])
-        graph = part_of(Graph.from_edges(study))
+        graph = part_of(Graph.from_edges(study), upstream, downstream, between, depth)
     else:
         with opened(study, cluster) as found:
             _check_places(files, [found.files.data, found.files.reports])
-            graph = part_of(found.graph())
+            graph = part_of(found.graph(), upstream, downstream, between, depth)
             fit = None if unfitted else found.fit(seed, quick)
             if fit and ".xlsx" in endings:
                 from whyfore.study.publish import Results

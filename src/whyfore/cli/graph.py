@@ -56,9 +56,7 @@ def graph(
             structure = found.structure()
         whole = structure.graph
         about = {"indicators": structure.indicators, "notes": structure.notes, **asdict(structure.matches)}
-    part = whole.upstream(upstream, depth) if upstream else whole
-    part = part.downstream(downstream, depth) if downstream else part
-    part = part.between(*between) if between else part
+    part = part_of(whole, upstream, downstream, between, depth)
     tables = {
         "edges": part.table(),
         "sentences": part.evidence_table(),
@@ -76,6 +74,15 @@ def graph(
     if not asked:
         _show_graph(part, about.get("indicators", {}))
         tell(about.get("notes", ()), about.get("questions", ()))
+
+
+def part_of(
+    whole: Graph, upstream: str | None, downstream: str | None, between: tuple[str, str] | None, depth: int | None
+) -> Graph:
+    """The sub-graph that these options choose."""
+    part = whole.upstream(upstream, depth) if upstream else whole
+    part = part.downstream(downstream, depth) if downstream else part
+    return part.between(*between) if between else part
 
 
 _VIEWS = {

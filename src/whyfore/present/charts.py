@@ -37,7 +37,10 @@ def fan_svg(fan: Fan, cover: Sequence[float] = ()) -> Markup:
     marks = [("ahead", _rectangle(x(-0.5), _TOP, _RIGHT, _BOTTOM))] * bool(first)
     marks += [("zero", f"M{_LEFT},{y(0)}H{_RIGHT}")] * (is_difference or fan.subject.kind == "unmeasured")
     if is_difference and fan.subject.stepped:
-        ticks, sides = [(at, f"{label.lstrip('−')}%") for at, label in ticks], x(np.arange(count) + [[-0.4], [0.4]])
+        ticks, sides = (
+            [(at, f"{label.lstrip('−')}%") for at, label in ticks],
+            x(np.add.outer([-0.4, 0.4], range(count))),
+        )
         ends = y([100 * bands["p_increase"], -100 * bands["p_decrease"]])
         marks += [("column", "".join(map(_rectangle, sides[0], ends[0], sides[1], ends[1])))]
     elif not fan.chances:

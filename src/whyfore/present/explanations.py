@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from whyfore.analysis.attribution import READING
 from whyfore.present.fans import Subject
 from whyfore.present.summaries import in_units, lever_phrase
 from whyfore.present.words import amount, capital, listed, percent, period_name, signed
@@ -26,15 +27,22 @@ def why_sentence(found: "Attribution", subject: Subject, where: str = "") -> str
     scale, when = scale_of(found), period_name(found.time)
     if not scale:
         return capital(f"{where} {subject.label} does not change by {when}.".strip())
-    pushes = [
-        f"Pushing it {way}: {listed([f'{row.part} ({signed(row.amount, scale)})' for row in rows.itertuples()], 3)}."
-        for way, sign in (("up", 1), ("down", -1))
-        if len(rows := found.drivers[sign * found.drivers.amount > _WORTH_NAMING * scale])
-    ]
     total = f"{in_units(amount(abs(found.total), scale), subject)} {'higher' if found.total > 0 else 'lower'}"
     total = "about the same" if amount(found.total, scale) == "0" else total
     claim = f"the scenario leaves {subject.label}" if found.scenario else f"{subject.label} is expected to be"
-    return " ".join([capital(f"{where} {claim} {total} {'in' if found.scenario else 'by'} {when}.".strip()), *pushes])
+    return capital(
+        f"{where} {claim} {total} {'in' if found.scenario else 'by'} {when}. {pushes_sentence(found)}".strip()
+    )
+
+
+def pushes_sentence(found: "Attribution") -> str:
+    """The greatest parts on each side."""
+    scale, parts = scale_of(found), found.drivers[found.drivers.part != READING]
+    return " ".join(
+        f"Pushing it {way}: {listed([f'{row.part} ({signed(row.amount, scale)})' for row in rows.itertuples()], 3)}."
+        for way, sign in (("up", 1), ("down", -1))
+        if len(rows := parts[sign * parts.amount > _WORTH_NAMING * scale])
+    )
 
 
 def doubt_sentence(edges: pd.DataFrame) -> str:

@@ -65,7 +65,8 @@ def export(
 ) -> None:
     """Write `graph` in the format that the path's ending names: .graphml, .dot, .json (Kumu), .svg, .png or .xlsx.
 
-    `fit` adds its strengths, in `region` or over all, and may be of a larger graph. `tables` are more sheets for a workbook.
+    `fit`, which may be of a larger graph, adds its strengths in `region` or over all. `tables` are a workbook's other
+    sheets.
     """
     write = _WRITERS[check_format(path)]
     with replacing(path) as scratch:

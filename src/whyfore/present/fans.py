@@ -31,7 +31,7 @@ class Subject:
     @property
     def label(self) -> str:
         """For use within a sentence: "food prices (maize price)"."""
-        return self.name if self.name.casefold() == self.concept.casefold() else f"{self.concept} ({self.name})"
+        return self.name if self.concept.casefold() in self.name.casefold() else f"{self.concept} ({self.name})"
 
     @property
     def title(self) -> str:
@@ -157,4 +157,5 @@ def _record(
         return seen.ordinals - fit.timeline.first - first - (seen.width - 1) / 2, seen.values
     levels = dynamics.levels[0, node] if node < len(dynamics.concepts) else np.zeros(0)
     steps = np.flatnonzero(np.isfinite(levels))
-    return steps - float(first), reading.scale.values(levels[steps]) if reading else levels[steps].astype(np.float64)
+    ago = np.asarray(steps - first, dtype=np.float64)
+    return ago, reading.scale.values(levels[steps]) if reading else levels[steps].astype(np.float64)

@@ -1,4 +1,4 @@
-"""Where a graph's concepts and edges go on a page, as plain data. The origin is at the top left, and units are pixels."""
+"""Where a graph's concepts and edges go on a page, as plain data: in pixels from the top left."""
 
 import threading
 import unicodedata
@@ -13,7 +13,7 @@ Point = tuple[float, float]
 FONT_SIZE = 13
 LINE_HEIGHT = 15
 _LETTER = 7.6  # wide enough for the broadest of the usual sans-serif fonts
-_MARGIN = 12
+_MARGIN = 16
 _PAGE = 900, 950
 _MANY_CONCEPTS = 25
 _MOST_ROUTED = 400  # past this many edges, ranks and curved routes take minutes

@@ -12,7 +12,7 @@ _MOST_EDGES = 30
 
 
 def attach(fitted: bool) -> None:
-    """Give graphs their display and, if `fitted`, fits and forecasts theirs. Nothing is loaded to draw until one shows."""
+    """Give graphs their display and, if `fitted`, fits and forecasts theirs. Drawing loads when one shows."""
     from whyfore.graph.graph import Graph
 
     Graph._repr_html_ = graph_html  # type: ignore[attr-defined]

@@ -12,8 +12,8 @@ from whyfore.present.fans import Fan, Subject
 from whyfore.present.words import LIKELY, amount, listed, percent, period_name, span, with_unit
 
 __all__ = [
-    "caveat", "edge_words", "effect_sentence", "effect_way", "in_units", "lever_phrase", "likeliest", "outlook_sentence", "range_text",
-    "regions_sentence", "trend", "value_text",
+    "caveat", "edge_words", "effect_sentence", "effect_way", "in_units", "lever_phrase", "likeliest",
+    "outlook_sentence", "range_text", "regions_sentence", "trend", "value_text",
 ]  # fmt: skip
 
 _NEGLIGIBLE = 0.02

@@ -48,7 +48,7 @@ class BriefingSettings(_Table):
     """What the briefing's answer is about, and from how many past dates its track record is tested."""
 
     targets: _Names = []
-    origins: int | None = Field(default=None, ge=0)
+    origins: int | None = Field(default=None, ge=0, le=1_000)
 
 
 class Settings(_Table):

@@ -1,1 +1,1 @@
-"""The track record: what the model would have forecast in the past, against what happened and against simpler rivals."""
+"""What the model would have forecast in the past, against what happened and against simpler rivals."""

@@ -12,7 +12,7 @@ _FEWEST_CHANGES = 5
 
 
 def crps(ordered: FloatArray, actual: float) -> float:
-    """E|X − y| − E|X − X'| / 2 over sorted draws (Gneiting and Raftery, 2007). For one draw it is the absolute error."""
+    """E|X − y| − E|X − X'| / 2 over sorted draws (Gneiting and Raftery, 2007). For one draw, the absolute error."""
     count = len(ordered)
     return float(np.abs(ordered - actual).mean() - (2 * np.arange(count) + 1 - count) @ ordered / count**2)
 

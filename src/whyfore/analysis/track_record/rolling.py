@@ -102,6 +102,8 @@ def backtest(
     with one_thread_each():
         parts = list(zip(trials, run_jobs(_scored, trials, "Testing on the past", executor), strict=True))
     failed = {trial.origin: part for trial, part in parts if isinstance(part, str)}
+    if failed and len(failed) == len({trial.origin for trial in trials}):
+        raise InputError(f"The data up to {_period(timeline, max(failed))} cannot be fitted: {failed[max(failed)]}")
     notes += [
         f"The data up to {_period(timeline, origin)} could not be fitted: {why}" for origin, why in failed.items()
     ]

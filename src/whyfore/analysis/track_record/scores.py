@@ -7,7 +7,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import stdtrit
 
+from whyfore.common.arrays import FloatArray
 from whyfore.indicators.receipt import counted
 
 USUAL_ORIGINS = 6
@@ -16,6 +18,7 @@ COLUMNS = ["origin", "region", "indicator", "time", "ahead", "method", "actual",
 
 _RIVALS = {PERSISTENCE: "repeating the last value", SEASONAL: "repeating the last season"}
 _LEAST_GAIN = 0.02
+_CONFIDENCE = 0.95  # of a one-sided t test over the origins
 _FAIR_COVERAGE = 0.7, 0.92
 
 
@@ -49,7 +52,7 @@ class Backtest:
         return pd.concat([values, errors, covered], axis="columns").reset_index()
 
     def ratio(self, rival: str) -> float | None:
-        """The model's CRPS over a rival's, as a geometric mean of indicators; below 1 is better. None if there is none."""
+        """The model's CRPS over a rival's, as a geometric mean of indicators, if they have any; below 1 is better."""
         return _ratio(self._overall, rival, self.driven if rival == NO_EDGES else None)
 
     @property
@@ -59,9 +62,14 @@ class Backtest:
 
     @property
     def graph_helped(self) -> bool | None:
-        """Whether edges cut the error by 2% or more, and at most origins. None if no indicator has a cause."""
-        ratio = self.ratio(NO_EDGES)
-        return None if ratio is None else ratio <= 1 - _LEAST_GAIN and 2 * sum(self._wins) > len(self._wins)
+        """Whether edges cut the error by 2% or more, and steadily across origins. None if no indicator has a cause."""
+        if (ratio := self.ratio(NO_EDGES)) is None:
+            return None
+        gains = self._gains
+        steady = len(gains) > 1 and gains.mean() > stdtrit(len(gains) - 1, _CONFIDENCE) * gains.std(ddof=1) / np.sqrt(
+            len(gains)
+        )
+        return bool(ratio <= 1 - _LEAST_GAIN and steady)
 
     @property
     def sentences(self) -> list[str]:
@@ -98,9 +106,9 @@ class Backtest:
         return self.table()
 
     @cached_property
-    def _wins(self) -> list[bool]:
+    def _gains(self) -> FloatArray:
         ratios = (_ratio(rows, NO_EDGES, self.driven) for _, rows in self.table("origin").groupby("origin"))
-        return [ratio < 1 for ratio in ratios if ratio is not None]
+        return -np.log([ratio for ratio in ratios if ratio is not None])
 
     def _on_graph(self) -> list[str]:
         if (ratio := self.ratio(NO_EDGES)) is None:
@@ -110,7 +118,7 @@ class Backtest:
         )
         return [
             f"The graph {verdict} the forecast: errors were {_compared(ratio)} those of the same model without its "
-            f"links (smaller from {sum(self._wins)} of {counted(len(self._wins), 'date')})."
+            f"links (smaller from {sum(self._gains > 0)} of {counted(len(self._gains), 'date')})."
         ]
 
 

@@ -13,8 +13,9 @@ from whyfore.reading.statement import Reading
 
 @dataclass(frozen=True, eq=False)
 class Material:
-    """`scenarios` holds each one's forecast and `levers` what it asks. `targets` are the series that the answer is about;
-    by default, the measured one that lies furthest downstream. `sources` has a record for each document that was weighed.
+    """`scenarios` holds each one's forecast and `levers` what it asks. `sources` has a record for each document.
+
+    `targets` are the series that the answer is about; by default, the measured one that lies furthest downstream.
     """
 
     title: str

@@ -43,8 +43,8 @@ class Scenario:
 
 
 def forecast_panels(material: Material, names: Sequence[str], targets: Sequence[str]) -> dict[str, Panel]:
-    """The other series list their regions in the first target's order, so that one region can be followed down a page."""
-    forecast, panels = material.baseline, {}
+    """Other series list their regions in the first target's order, so that a region can be followed down the page."""
+    forecast, panels = material.baseline, dict[str, Panel]()
     regions, most = list(forecast.regions), max(MOST_CHARTS // len(names), 1)
     for name in names:
         wanted = [None] if name in forecast.shared else regions if name in targets else regions[:most]
@@ -75,10 +75,12 @@ def _scenario(
         pushed = {concept_of(fit, name) for name in levers}
         others = (one for one in pooled.values() if one and one.subject.concept not in pushed)
         clear = [one for one in others if one.subject.kind != "unmeasured" and summaries.effect_way(one)]
-        sentences += [summaries.effect_sentence(one, several) for one in clear[:1]]
+        sentences += [summaries.effect_sentence(one) for one in clear[:1]]
     panels, found = [], []
     for name in (name for name in targets if pooled[name]):
         fans = [one for region in forecast.regions if (one := difference_fan(forecast, name, [region], fit))]
+        if fans[0].subject.stepped and not any(map(summaries.effect_way, fans)):
+            continue  # a few draws that cross a level by chance would explain nothing
         found.append(reasons(fit, forecast, name, [one.region for one in fans]))
         if len(fans) > 1:
             panels.append(_panel(sorted(fans, key=lambda one: -abs(one.middle[one.peak])), most))

@@ -40,6 +40,7 @@ class Reasons:
     time: pd.Period
     where: str
     sentence: str
+    pushes: str
     parts: Sequence[Bar]
     total: str
     doubt: str
@@ -67,6 +68,7 @@ def reasons(fit: Fit, forecast: Forecast, name: str, regions: Sequence[str | Non
         found.time,
         where,
         explanations.why_sentence(found, subject, where),
+        explanations.pushes_sentence(found),
         [Bar(part, signed(size, scale), size / longest) for part, size in rows],
         signed(found.total, scale),
         explanations.doubt_sentence(analysis.uncertain_edges(forecast, name, sample, found.time)),

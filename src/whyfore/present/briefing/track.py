@@ -19,7 +19,7 @@ _MOST_CHARTS = 6
 
 @dataclass(frozen=True)
 class Track:
-    """`rows` has each indicator's errors by method, with the least marked. `charts` shows past forecasts, by caption."""
+    """`rows` has each indicator's errors by method, with the least marked. `charts` shows past forecasts."""
 
     sentences: Sequence[str]
     notes: Sequence[str]
