@@ -183,6 +183,11 @@ def test_names_positions_and_row_order_make_no_difference(farms):
     assert np.std(expected - y) < 0.06
 
 
+def test_a_label_is_the_same_however_it_is_typed():
+    table = pd.DataFrame({"crop": ["café", "cafe\u0301", "Café.", "ｃａｆé", "tea", " TEA"]})
+    assert MonotoneRegressor().fit(table, range(6)).model_.columns[0].levels == ("café", "tea")
+
+
 def test_gaps_are_learned_from_and_constant_columns_ignored(farms):
     table, y = farms
     gappy = table.assign(pests=table["pests"].where(table["pests"] < 0.8), same=7.0, blank=np.nan)

@@ -1,5 +1,6 @@
 """Users' tables and signs, checked and turned into numbers."""
 
+import unicodedata
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -36,9 +37,10 @@ def as_table(data: Any) -> pd.DataFrame:
 
 
 def label_key(label: object) -> str:
-    """A name or label as it is compared: whatever its letter case and spacing, and with 2.0 the same as 2."""
-    whole = isinstance(label, float) and label.is_integer()
-    return " ".join(str(int(label) if whole else label).split()).casefold()  # type: ignore[call-overload]
+    """A name or label as it is compared: whatever its case, spacing, Unicode form or final stop, and 2.0 as 2."""
+    text = str(int(label) if isinstance(label, float) and label.is_integer() else label)
+    text = " ".join(unicodedata.normalize("NFKC", text).split()).casefold()
+    return text.removesuffix(".") if text[-2:-1].isalpha() else text
 
 
 def find_column(name: object, names: Iterable[Any]) -> Any:

@@ -78,8 +78,9 @@ def response_chart(curves: pd.DataFrame) -> "alt.ConcatChart":
     ]
     title = alt.Title("How the prediction responds to each column", subtitle=subtitle, anchor="start", offset=12)
     chart = alt.concat(*panels, columns=across, title=title).resolve_scale(y="shared")
-    styled: alt.ConcatChart = chart.configure_axis(gridColor="#eee", titleFontWeight="normal", labelSeparation=8)
-    return styled.configure_view(stroke=None)
+    chart = chart.configure_axis(gridColor="#eee", titleFontWeight="normal", labelSeparation=8)
+    styled: alt.ConcatChart = chart.configure_view(stroke=None)
+    return styled
 
 
 def _panel(curve: pd.DataFrame, outputs: list[str], first: bool) -> Any:
