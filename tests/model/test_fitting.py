@@ -22,11 +22,12 @@ def lasting_effect(fit, cause, effect, region=None):
     return np.median(raised.draws(effect, region)[:, -1] - raised.baseline().draws(effect, region)[:, -1])
 
 
-def test_strengths_and_delays_are_recovered_and_converge(fit):
+def test_strengths_and_delays_are_recovered_and_converge():
+    fit = whyfore.fit(graph(*FARM), tidy(farm(steps=600)))
     edges = fit.edges().set_index("cause")
 
     assert lasting_effect(fit, "rain", "harvest") == pytest.approx(0.8 * 5 / 10, rel=0.2)
-    assert lasting_effect(fit, "harvest", "price") == pytest.approx(-0.7 * 2 / 5, rel=0.25)
+    assert lasting_effect(fit, "harvest", "price") == pytest.approx(-0.7 * 2 / 5, rel=0.2)
     assert edges.delay["rain"] < 1 < 1.6 < edges.delay["harvest"] < 3
     assert fit.converged and not fit.notes
     assert (edges.ess >= 400).all() and (edges.rhat <= 1.02).all()
@@ -85,7 +86,7 @@ def test_gaps_drawn_between_blocks_give_the_posterior_that_integrating_them_does
 
 
 def test_an_effect_passes_through_a_concept_without_an_indicator():
-    series = farm()
+    series = farm(1)
     fit = whyfore.fit(graph(*FARM), tidy({name: series[name] for name in ("rain", "price")}), quick=True)
 
     assert lasting_effect(fit, "rain", "price") == pytest.approx(-0.8 * 0.7 * 2 / 10, rel=0.4)

@@ -40,7 +40,7 @@ def test_words_set_the_size_and_an_untested_effect_is_named(fit):
         (one.draws("price") - one.baseline().draws("price")).mean() / farm()["price"].std() for one in (small, large)
     ]
 
-    assert_allclose(moves, [-0.2, -1.5], rtol=0.15)
+    assert_allclose(moves, [-0.2, -1.5], atol=0.06)
     assert large.notes[-1].endswith("price → unrest.") and "words alone" in large.notes[-1]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from statistics import mode
 from typing import Any
 
 import numpy as np
@@ -81,13 +82,13 @@ def measure(
     for name, given in settings.items():
         own = {region: one for region, one in readings[name].items() if len(one.values)}
         sketches = {region: Sketch(one.ordinals - timeline.first, one.spacing, timeline) for region, one in own.items()}
-        transform = given.transform or (
-            "none" if linear or given.concept in in_real_units else _choose_transform(given, own, sketches)
-        )
-        settings[name] = given = given.model_copy(update={"transform": transform})
-        made = _gauges(name, given, own, sketches)
-        for region, listed in gauges.items():
-            listed.append(made.get(region) or made.get(None) or _empty_gauge(list(made.values())))
+        transforms: dict[str | None, Transform] = dict.fromkeys(own, given.transform or "none")
+        if given.transform is None and not linear and given.concept not in in_real_units:
+            transforms = _choose_transforms(given, own, sketches)
+        settings[name] = given = given.model_copy(update={"transform": mode(transforms.values())})
+        made = _gauges(name, given, own, sketches, transforms)
+        for region, of_region in gauges.items():
+            of_region.append(made.get(region) or made.get(None) or _empty_gauge(list(made.values())))
         notes += _notes(name, made, sum(one.incomplete for one in own.values()), timeline)
     return Measurements(timeline, padding, settings, gauges, tuple(notes))
 
@@ -167,26 +168,32 @@ def _moves(values: FloatArray) -> bool:
     return bool(np.ptp(values) > 1e-10 * np.abs(values).max())
 
 
-def _choose_transform(
+def _choose_transforms(
     settings: IndicatorSettings, readings: Mapping[str | None, Readings], sketches: Mapping[str | None, Sketch]
-) -> Transform:
-    """The mildest transform that no stronger one clearly beats, for all regions at once."""
-    telling = [region for region, one in readings.items() if len(one.values) >= FEW_VALUES and _moves(one.values)]
-    if settings.min == -np.inf or settings.kind in ("switch", "ordinal") or not telling:
-        return "none"
+) -> dict[str | None, Transform]:
+    """The mildest transform that no stronger one clearly beats, for all regions at once.
+
+    A series that is heading for a bound takes the strongest, or every draw would run into the bound and stay there.
+    """
+    assert settings.min is not None and settings.max is not None
+    if settings.min == -np.inf or settings.kind in ("switch", "ordinal"):
+        return dict.fromkeys(readings, "none")
+    moving = {region: one.values for region, one in readings.items() if _moves(one.values)}
+    telling = [(values, sketches[region]) for region, values in moving.items() if len(values) >= FEW_VALUES]
 
     def losses(transform: Transform) -> FloatArray:
-        own = [(readings[region].values, sketches[region]) for region in telling]
-        return np.concatenate([sketch.losses(v, _raw_scale(v, settings, transform)) / v.std() for v, sketch in own])
+        return np.concatenate([sketch.losses(v, _raw_scale(v, settings, transform)) / v.std() for v, sketch in telling])
 
     best: Transform = "none"
     stronger: tuple[Transform, ...] = ("sqrt", "log" if settings.max == np.inf else "logit")
-    least = losses(best)
-    for transform in stronger:
-        gain = least - (found := losses(transform))
-        if gain.mean() > _CLEAR_GAIN * gain.std() / np.sqrt(len(gain)):
-            best, least = transform, found
-    return best
+    if telling:
+        least = losses(best)
+        for transform in stronger:
+            gain = least - (found := losses(transform))
+            if gain.mean() > _CLEAR_GAIN * gain.std() / np.sqrt(len(gain)):
+                best, least = transform, found
+    bound_for = [r for r, values in moving.items() if not settings.min <= sketches[r].heading(values) <= settings.max]
+    return dict.fromkeys(readings, best) | dict.fromkeys(bound_for, stronger[-1])
 
 
 def _gauges(
@@ -194,12 +201,12 @@ def _gauges(
     settings: IndicatorSettings,
     readings: Mapping[str | None, Readings],
     sketches: Mapping[str | None, Sketch],
+    transforms: Mapping[str | None, Transform],
 ) -> dict[str | None, Gauge]:
     """Each region is standardised by itself. One that never moved borrows the spread of those that did."""
-    assert settings.transform
     direction, gauges = settings.direction or 1, {}
     scales = {
-        region: _raw_scale(one.values, settings, settings.transform).standardised(one.values, None, direction)
+        region: _raw_scale(one.values, settings, transforms[region]).standardised(one.values, None, direction)
         for region, one in readings.items()
         if _moves(one.values) and settings.kind != "switch"
     }
@@ -207,7 +214,7 @@ def _gauges(
     for region, one in readings.items():
         scale = scales.get(region)
         if scale is None:
-            raw, value = _raw_scale(one.values, settings, settings.transform), float(one.values[0])
+            raw, value = _raw_scale(one.values, settings, transforms[region]), float(one.values[0])
             assumed = (raw.high - raw.low) / 2 if raw.high - raw.low < np.inf else _FLAT_SD * abs(value) or 1.0
             sd = float(np.median(borrowed)) if borrowed else assumed
             scale = raw.standardised(one.values, sd * float(raw.slopes(value)), direction)

@@ -67,6 +67,11 @@ class Sketch:
             losses[lead + 1 :] += np.maximum(_LEVELS * short, (_LEVELS - 1) * short).mean(axis=0)
         return losses
 
+    def heading(self, values: FloatArray) -> float:
+        """Where the trend would take the series in another quarter of its record."""
+        level, rise = self._regress(values - values.mean())[0][:2]
+        return float(values.mean() + level + 0.75 * rise)
+
     def season_priors(self, scores: FloatArray) -> dict[float, float]:
         """For each cycle worth keeping, the prior deviation that shrinks it as a hierarchical prior would."""
         if not self._seasons:

@@ -11,8 +11,8 @@ from whyfore.model.equations import Prior, Term
 from whyfore.model.spans import Span
 from whyfore.monotone.ramps import quantile_knots, ramp_basis
 
-_DELAY_SPREAD = 1.5
-_PREFERENCE_FOR_SOON = 0.35  # each later shape's log weight is this much lower
+_DELAY_SPREAD = 2.5  # wide, so that a few lags can take nearly all the weight
+_PREFERENCE_FOR_SOON = 0.5  # each later shape's log weight is this much lower
 _SHORT_DELAYS = (0, 1, 2, 3)
 _PIECES = 6
 _CURVE_SPREAD = 1.3
