@@ -19,6 +19,7 @@ from whyfore import features
 from whyfore.analysis.patterns import find_patterns
 
 ROOT = Path(__file__).parents[1]
+SWEEPS = 100_000  # at 10,000, the last two bugs below stay under |z| = 4
 # name: (model, file, [(right, wrong)]). Each is planted in a copy of the source, which is then compiled afresh.
 BUGS = {
     "a row's own features are dropped before the shared flips": (
@@ -62,7 +63,7 @@ def largest_z(model, sweeps):
 
 def joint_distribution():
     for model in features.MODELS:
-        print(f"{model}: largest |z| {largest_z(model, 30_000):.1f}")
+        print(f"{model}: largest |z| {largest_z(model, SWEEPS):.1f}")
 
 
 def planted_bugs():
@@ -77,7 +78,7 @@ def planted_bugs():
                 assert source.count(right) == 1, right
                 source = source.replace(right, wrong)
             path.write_text(source, "utf-8")
-            program = f"from benchmarks.accuracy_features import largest_z; print(largest_z({model!r}, 10_000))"
+            program = f"from benchmarks.accuracy_features import largest_z; print(largest_z({model!r}, {SWEEPS}))"
             environment = os.environ | {"PYTHONPATH": folder, "NUMBA_CACHE_DIR": folder}
             z = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, env=environment)
         print(f"{name} ({model}): largest |z| {float(z):.1f}")
