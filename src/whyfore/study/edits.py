@@ -106,6 +106,16 @@ class Editor:
 
         return self._edit_settings("Reject a sentence", change)
 
+    def restore_sentence(self, sentence: str) -> str:
+        """Take a sentence, as whyfore.toml has it, off the rejected ones."""
+
+        def change(document: Document) -> None:
+            if sentence not in tomledit.listed(document.get("graph", {}).get("reject")):
+                raise InputError("That sentence is not among the rejected ones.")
+            tomledit.extend(tomledit.table_at(document, "graph"), "reject", [sentence]).remove(sentence)
+
+        return self._edit_settings("Restore a sentence", change)
+
     def merge_concepts(self, concept: str, into: str, opposite: bool = False) -> str:
         """Make `concept` another word for `into`, or for its opposite. Its aliases and indicators go with it."""
         with self._lock:

@@ -70,12 +70,12 @@ class FlipOrRemoveEdge(_OnEdge):
         return (editor.flip_edge if self.edit == "flip_edge" else editor.remove_edge)(self.cause, self.effect)
 
 
-class RejectSentence(Asked):
-    edit: Literal["reject_sentence"]
+class RejectOrRestoreSentence(Asked):
+    edit: Literal["reject_sentence", "restore_sentence"]
     sentence: str
 
     def apply(self, editor: Editor) -> str:
-        return editor.reject_sentence(self.sentence)
+        return (editor.reject_sentence if self.edit == "reject_sentence" else editor.restore_sentence)(self.sentence)
 
 
 class MergeConcepts(Asked):
@@ -145,7 +145,7 @@ class UndoOrRedo(_Stamped):
 Change = Annotated[
     SetEdge
     | FlipOrRemoveEdge
-    | RejectSentence
+    | RejectOrRestoreSentence
     | MergeConcepts
     | KeepConcept
     | LinkIndicator

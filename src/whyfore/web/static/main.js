@@ -1,0 +1,25 @@
+import { startFrame } from "./frame.js";
+import { startSearch } from "./graph/search.js";
+import { startGraph } from "./graph/view.js";
+import { startHeader } from "./header.js";
+import { startEditor } from "./panels/editor.js";
+import { startEvidence } from "./panels/evidence.js";
+import { startGoal } from "./panels/goal.js";
+import { startOutlook } from "./panels/outlook.js";
+import { startScenarios } from "./panels/scenarios.js";
+import { startSources } from "./panels/sources.js";
+import { startWhy } from "./panels/why.js";
+import { sync } from "./sync.js";
+
+startFrame();
+startHeader();
+startGraph();
+startSearch();
+startScenarios();
+startEditor();
+startOutlook();
+startWhy();
+startGoal();
+startEvidence();
+startSources();
+sync();
