@@ -1,6 +1,7 @@
 """Scales and ticks for the small charts."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -33,19 +34,23 @@ class Axis:
 
     def __call__(self, values: ArrayLike) -> FloatArray:
         share = (np.asarray(values, dtype=np.float64) - self.low) / (self.high - self.low)
-        return np.round(self.start + share * (self.end - self.start), 1)
+        return np.rint(10 * self.start + share * (10 * (self.end - self.start))) / 10
+
+    def placed(self, labels: Sequence[tuple[float, str]]) -> list[tuple[float, str]]:
+        """Each label at its value's pixel."""
+        return list(zip(self([value for value, _ in labels]).tolist(), (text for _, text in labels), strict=True))
 
     def ticks(self, whole: bool = False) -> list[tuple[float, str]]:
         """Two to six round values: the pixel and the label of each."""
         rough = (self.high - self.low) / 5.5
         power = 10.0 ** math.floor(math.log10(rough))
         step = max(next(power * times for times in (1, 2, 5, 10) if power * times >= rough), float(whole))
-        values = step * np.arange(math.ceil(self.low / step), math.floor(self.high / step) + 1)
+        values = [step * count for count in range(math.ceil(self.low / step), math.floor(self.high / step) + 1)]
         size, suffix = next((pair for pair in _SUFFIXES if max(-self.low, self.high) >= pair[0]), (1.0, ""))
         size = 1e3 if suffix == "k" else size
         decimals = max(0, -math.floor(math.log10(step / size) + 1e-9))
         labels = (f"{value / size:,.{decimals}f}{suffix}".replace("-", "−") if value else "0" for value in values)
-        return list(zip(self(values).tolist(), labels, strict=True))
+        return self.placed(list(zip(values, labels, strict=True)))
 
 
 def line(xs: FloatArray, ys: FloatArray) -> str:

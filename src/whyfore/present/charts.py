@@ -1,6 +1,7 @@
 """Small SVG charts. They take their look from chart.css, and cost a fraction of a millisecond each."""
 
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -45,9 +46,9 @@ def fan_svg(fan: Fan, cover: Sequence[float] = ()) -> Markup:
         marks += [("column", "".join(map(_rectangle, sides[0], ends[0], sides[1], ends[1])))]
     elif not fan.chances:
         steps = np.arange(count) if count > 1 else np.array([-0.3, 0.3])
-        xs, ys = x(steps), {name: np.resize(y(band), len(steps)) for name, band in bands.items()}
-        marks += [("outer", area(xs, ys["q10"], ys["q90"])), ("inner", area(xs, ys["q25"], ys["q75"]))]
-        marks += [("middle", line(xs, np.resize(y(fan.middle), len(steps))))]
+        xs, ys = x(steps), y([bands[name] for name in ("q10", "q90", "q25", "q75")] + [fan.middle])
+        ys = ys if count > 1 else ys.repeat(2, axis=1)
+        marks += [("outer", area(xs, *ys[:2])), ("inner", area(xs, *ys[2:4])), ("middle", line(xs, ys[4]))]
     past = x(fan.past_steps), y(fan.past_values)
     if fan.subject.kind == "unmeasured":
         marks += [("inferred", line(*past))]
@@ -55,7 +56,7 @@ def fan_svg(fan: Fan, cover: Sequence[float] = ()) -> Markup:
         marks += _record(fan.past_steps, *past)
     return _chart(
         f"{fan.subject.title}{f' in {fan.region}' if fan.region else ''}",
-        [(float(x(step)), label) for step, label in time_ticks(fan.times[0], first, count - 1)],
+        x.placed(time_ticks(fan.times[0], first, count - 1)),
         ticks,
         marks,
         _cells(fan, x, y),
@@ -77,7 +78,7 @@ def hindcast_svg(subject: Subject, scores: pd.DataFrame, seen: Readings, timelin
             marks += [("outer", area(xs, lows, highs)), ("middle", line(xs, middles))]
         else:
             marks += [("stick", "".join(f"M{at},{low}V{high}" for at, low, high in zip(xs, lows, highs, strict=True)))]
-    ticks = [(float(x(step)), label) for step, label in time_ticks(timeline.periods([0])[0], first, last)]
+    ticks = x.placed(time_ticks(timeline.periods([0])[0], first, last))
     marks += _record(steps[shown], x(steps[shown]), y(seen.values[shown]))
     return _chart(subject.title, ticks, y.ticks(subject.whole), marks)
 
@@ -114,9 +115,9 @@ def strength_svg(row: Mapping[str, Any], reach: float) -> Markup:
 
 def _record(steps: NDArray[Any], xs: FloatArray, ys: FloatArray) -> list[tuple[str, str]]:
     """Lines through neighbouring steps, and dots for the rest, so that no gap is drawn over."""
-    runs = np.split(np.arange(len(steps)), np.flatnonzero(np.diff(steps) > 1) + 1)
-    alone = [run[0] for run in runs if len(run) == 1]
-    joined = "".join(line(xs[run], ys[run]) for run in runs if len(run) > 1)
+    runs = list(pairwise([0, *(np.flatnonzero(np.diff(steps) > 1) + 1).tolist(), len(steps)]))
+    alone = [start for start, stop in runs if stop - start == 1]
+    joined = "".join(line(xs[start:stop], ys[start:stop]) for start, stop in runs if stop - start > 1)
     return [("past", joined), ("seen", dots(xs[alone], ys[alone]))]
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from whyfore.analysis.question import answer
 from whyfore.analysis.record import record
 from whyfore.common.arrays import FloatArray
 from whyfore.model.dynamics import Reading
@@ -16,6 +17,7 @@ from whyfore.model.forecast import _summary as summary
 from whyfore.present.words import capital
 
 _MOST_LEVELS = 10
+_MOST_POOLED = 40_000  # draws
 _LEAST_PAST = {"D": 60, "W": 60, "M": 26, "Q": 16, "Y": 12}
 
 
@@ -64,6 +66,7 @@ class Fan:
     past_values: FloatArray = field(default_factory=lambda: np.zeros(0))
     chances: dict[float, FloatArray] = field(default_factory=dict)
     latest: tuple[pd.Period, float] | None = None  # the last value on record, however old
+    swing: float = 1.0  # one standard deviation of the series, by which a difference is large or small
 
     @property
     def is_difference(self) -> bool:
@@ -79,6 +82,11 @@ class Fan:
         """The step at which a difference is greatest; the latest, if several are alike."""
         sizes = np.abs(self.middle if self.middle.any() else self.bands["mean"])
         return int(np.flatnonzero(sizes >= 0.999 * sizes.max())[-1])
+
+    @property
+    def size(self) -> float:
+        """How far a difference reaches at most, in standard deviations."""
+        return float(max(np.abs(self.bands[name]).max() for name in ("q10", "mean", "q90")) / self.swing)
 
     def chance_above(self, level: float, step: int = -1) -> float:
         """For an ordered scale."""
@@ -118,17 +126,19 @@ def difference_fan(
     Several regions are pooled, which gives the effect in one of them taken at random. By default they are all that
     the scenario moves.
     """
-    moved = {}
+    moved, swings = {}, []
     for region in forecast.regions if regions is None else regions:
         outcome = forecast.outcome(region, name)
         node, reading = outcome.simulation.dynamics.find(name)
         if not np.array_equal(outcome.paths[node], outcome.simulation.baseline[node]):
-            moved[region] = outcome.values(node, reading) - Outcome.of(outcome.simulation).values(node, reading)
+            moved[region] = answer(outcome, name, True)
+            swings.append(abs(1 / reading.scale.typical_slope) if reading else 1.0)
     if not moved:
         return None
-    values = np.hstack(list(moved.values()))
+    values = np.hstack([one[:, :: 1 + one.shape[1] * len(moved) // _MOST_POOLED] for one in moved.values()])
     bands = summary(values) | {"p_increase": (values > 0).mean(axis=1), "p_decrease": (values < 0).mean(axis=1)}
-    return Fan(subject_of(forecast, name, fit), next(iter(moved)) if len(moved) == 1 else None, forecast.times, bands)
+    subject, only = subject_of(forecast, name, fit), next(iter(moved)) if len(moved) == 1 else None
+    return Fan(subject, only, forecast.times, bands, swing=float(np.median(swings)))
 
 
 def subject_of(forecast: Forecast, name: str, fit: Fit | None = None) -> Subject:

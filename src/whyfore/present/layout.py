@@ -79,7 +79,7 @@ def _laid_out(concepts: tuple[str, ...], pairs: tuple[tuple[str, str], ...], dir
     places, crowded = {name: place for place, name in enumerate(concepts)}, len(concepts) > _MANY_CONCEPTS
     lines = [tuple(wrap(name, 14 if crowded else 18, max_lines=4, placeholder="…")) or (name,) for name in concepts]
     sizes = [(max(map(_width, own)) + 20, len(own) * LINE_HEIGHT + 16) for own in lines]
-    spacing = {"nodesep": 0.14 if crowded else 0.34, "ranksep": 0.45 if crowded else 0.7, "nslimit": 4, "mclimit": 1}
+    spacing = {"nodesep": 0.26 if crowded else 0.34, "ranksep": 0.55 if crowded else 0.7, "nslimit": 4, "mclimit": 1}
     with _GRAPHVIZ:
         drawn = pygraphviz.AGraph(directed=True, strict=False, rankdir=direction, overlap="scale", **spacing)
         for place, (width, height) in enumerate(sizes):

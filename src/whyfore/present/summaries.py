@@ -16,7 +16,7 @@ __all__ = [
     "outlook_sentence", "range_text", "regions_sentence", "trend", "value_text",
 ]  # fmt: skip
 
-_NEGLIGIBLE = 0.02
+_NEGLIGIBLE = 0.02  # as a chance, or in standard deviations
 
 
 def caveat(fit: Fit) -> str | None:
@@ -104,7 +104,7 @@ def regions_sentence(fans: Sequence[Fan]) -> str:
 def effect_way(difference: Fan) -> int:
     """+1 or −1 if a scenario clearly raises or lowers a series when it does most; else 0."""
     up, down = (difference.bands[name][difference.peak] for name in ("p_increase", "p_decrease"))
-    if max(up, down) < (_NEGLIGIBLE if difference.subject.stepped else LIKELY):
+    if difference.size < _NEGLIGIBLE or max(up, down) < (_NEGLIGIBLE if difference.subject.stepped else LIKELY):
         return 0
     return 1 if up > down else -1
 
@@ -114,7 +114,7 @@ def effect_sentence(difference: Fan, pooled: bool = False) -> str:
     subject, step, way = difference.subject, difference.peak, effect_way(difference)
     size, when = difference.middle[step], period_name(difference.times[step])
     it = f"In {difference.region}, it" if difference.region else "In a typical region, it" if pooled else "It"
-    if subject.stepped and not way:
+    if not way and (subject.stepped or difference.size < _NEGLIGIBLE):
         return f"{it} hardly changes {subject.label}."
     if subject.stepped:
         most, least = (difference.bands[name][step] for name in ("p_increase", "p_decrease")[::way])

@@ -49,6 +49,6 @@ def track_record(study: Study, seed: int | None, quick: bool) -> Backtest | None
     concepts = len(study.graph().concepts)
     regions = size // max(concepts, 1)
     try:
-        return backtested(study, origins or (usual if regions > 1 else (usual + 1) // 2), None, max(regions, 1), seed)
+        return backtested(study, origins or (usual if regions > 1 else usual // 2), None, max(regions, 1), seed)
     except InputError as error:  # all the data could be fitted, so the forecasts stand
         return Backtest.from_json({"scores": [], "driven": (), "notes": [str(error)]})

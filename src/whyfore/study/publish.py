@@ -45,6 +45,11 @@ class Results:
         return cls(study, structure, fit, {name: study.forecast(name, fit=fit) for name in scenarios}, seed, targets)
 
     @cached_property
+    def table(self) -> pd.DataFrame:
+        """Every forecast's quantiles, by scenario."""
+        return _by_scenario({name: forecast.table() for name, forecast in self.forecasts.items()})
+
+    @cached_property
     def backtest(self) -> "Backtest | None":
         """The track record, if there are data."""
         from whyfore.study.backtests import track_record
@@ -75,7 +80,7 @@ class Results:
             "notes": self.notes,
             "questions": [{"text": one.text, "answer": one.answer} for one in self.structure.matches.questions],
             "edges": json.loads(edges.to_json(orient="records")),
-            "outlook": json.loads(_outlook(self.forecasts).to_json(orient="records", double_precision=15)),
+            "outlook": json.loads(_outlook(self.table).to_json(orient="records", double_precision=15)),
         }
 
 
@@ -102,15 +107,14 @@ def _by_scenario(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
     return pd.concat(tables, names=["scenario", None]).reset_index("scenario") if tables else pd.DataFrame()
 
 
-def _outlook(forecasts: Mapping[str, "Forecast"]) -> pd.DataFrame:
+def _outlook(table: pd.DataFrame) -> pd.DataFrame:
     """Each indicator's median and 80% band at the end of the horizon."""
-    table = _by_scenario({name: forecast.table() for name, forecast in forecasts.items()})
     last = table[table.time == table.time.iloc[-1]]
     return last[["scenario", "region", "concept", "indicator", "time", "q50", "q10", "q90"]].astype({"time": str})
 
 
 def forecast_table(results: Results) -> pd.DataFrame:
-    return marked(_by_scenario({name: one.table() for name, one in results.forecasts.items()}), results.fit)
+    return marked(results.table, results.fit)
 
 
 def differences_table(results: Results) -> pd.DataFrame | None:

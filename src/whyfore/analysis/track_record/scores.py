@@ -116,9 +116,10 @@ class Backtest:
         verdict = (
             "helped" if self.graph_helped else "did not help" if ratio > 1 - _LEAST_GAIN else "did not clearly help"
         )
+        wins = f"smaller from {sum(self._gains > 0)} of {len(self._gains)} dates"
         return [
             f"The graph {verdict} the forecast: errors were {_compared(ratio)} those of the same model without its "
-            f"links (smaller from {sum(self._gains > 0)} of {counted(len(self._gains), 'date')})."
+            f"links ({wins if len(self._gains) > 1 else 'though one date is thin evidence'})."
         ]
 
 

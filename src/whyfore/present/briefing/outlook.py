@@ -75,15 +75,16 @@ def _scenario(
         pushed = {concept_of(fit, name) for name in levers}
         others = (one for one in pooled.values() if one and one.subject.concept not in pushed)
         clear = [one for one in others if one.subject.kind != "unmeasured" and summaries.effect_way(one)]
-        sentences += [summaries.effect_sentence(one) for one in clear[:1]]
+        sentences += [summaries.effect_sentence(one) for one in sorted(clear, key=lambda one: one.size)[-1:]]
     panels, found = [], []
     for name in (name for name in targets if pooled[name]):
         fans = [one for region in forecast.regions if (one := difference_fan(forecast, name, [region], fit))]
+        fans.sort(key=lambda one: -abs(one.middle[one.peak]))
         if fans[0].subject.stepped and not any(map(summaries.effect_way, fans)):
             continue  # a few draws that cross a level by chance would explain nothing
         found.append(reasons(fit, forecast, name, [one.region for one in fans]))
         if len(fans) > 1:
-            panels.append(_panel(sorted(fans, key=lambda one: -abs(one.middle[one.peak])), most))
+            panels.append(_panel(fans, most))
     return Scenario(
         title,
         listed([summaries.lever_phrase(name, lever) for name, lever in levers.items()], 12),

@@ -30,7 +30,9 @@ def briefing_html(material: Material) -> str:
         targets=targets,
         panels=panels,
         scenarios=outlook.scenario_sections(material, names, targets),
-        reasons={name: reasons.reasons(fit, baseline, name, fit.regions) for name in targets},
+        reasons={
+            name: reasons.reasons(fit, baseline, name, [fan.region for fan in panels[name].fans]) for name in targets
+        },
         levers={
             name: reasons.lever_bars(fit, name, len(baseline.times), panels[name].subject.stepped) for name in targets
         },

@@ -1,4 +1,4 @@
-"""The briefing's explanations. Those that cost a simulation are made for a sample of the regions."""
+"""The briefing's explanations. Those that cost a simulation are made for a few regions at most."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -19,6 +19,7 @@ from whyfore.present.words import amount, percent, signed, with_unit
 _MOST_LEVERS = 8
 _MOST_PARTS = 7
 _MOST_CURVES = 12
+_MOST_REGIONS = 12
 _CONCEPTS_BY_REGIONS = 120  # the size of a sample of regions
 
 
@@ -47,16 +48,17 @@ class Reasons:
 
 
 def sample_of(fit: Fit, regions: Sequence[str | None]) -> list[str | None]:
-    return spread_out(regions, max(_CONCEPTS_BY_REGIONS // len(fit.concepts), 2))
+    return spread_out(regions, min(max(_CONCEPTS_BY_REGIONS // len(fit.concepts), 2), _MOST_REGIONS))
 
 
 def reasons(fit: Fit, forecast: Forecast, name: str, regions: Sequence[str | None]) -> Reasons:
-    """A forecast by its direct causes, and a scenario by its paths, in these regions or a sample of them."""
-    regions = regions[:1] if name in forecast.shared else regions
+    """A forecast by its direct causes, and a scenario by its paths: over `regions`, or in the first of too many."""
     sample, subject = sample_of(fit, regions), subject_of(forecast, name, fit)
-    where = f"in {sample[0]}," if len(fit.regions) > 1 and name not in forecast.shared else ""
+    sample = sample if len(sample) == len(regions) else list(regions[:1])
+    where = f"in {sample[0]}," if len(fit.regions) > 1 and sample[0] else ""
     if len(sample) > 1:
         where = f"on average over {'the' if len(sample) == len(fit.regions) else len(sample)} regions,"
+    sample = [region or fit.regions[0] for region in sample]
     found = analysis.why(forecast, name, sample, most_paths=_MOST_PARTS * bool(forecast.outcome(sample[0]).pulls))
     table, scale = found.paths if found.scenario else found.drivers, explanations.scale_of(found)
     rows = [(row.part, row.amount) for row in table.itertuples() if signed(row.amount, scale) != "0"][:_MOST_PARTS]
