@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from whyfore.common.arrays import FloatArray, IntArray, fast_kernel
+from whyfore.common.loops import add_scaled, copy, dot
 
 MOST_STEPS = 600
 
@@ -67,13 +68,13 @@ def newton(values: FloatArray, shrink: float, margins: FloatArray, shifts: Float
             caution = max(caution / 4, 0.001) if length == 1 else min(4 * caution, 10.0)
         step = _direction(starts, partners, counts, miss, caution * min(error, 1.0) + 1e-13, min(0.1, error))
         # The slope along the step rises steadily, and unlike the objective it is not lost in rounding near the end.
-        slope, length = _dot(step, miss), 1.0
+        slope, length = dot(step, miss), 1.0
         short, short_slope, long, long_slope = 0.0, slope, 1.0, 0.0
         for _ in range(40):
             for k in range(size):
                 trial[k] = shifts[k] + length * step[k]
             _evaluate(values, shrink, margins, trial, starts, partners, miss, counts)
-            after = _dot(step, miss)
+            after = dot(step, miss)
             if after > -0.02 * slope:
                 long, long_slope = length, after
             elif after < 0.6 * slope and length < 1:
@@ -81,8 +82,7 @@ def newton(values: FloatArray, shrink: float, margins: FloatArray, shifts: Float
             else:
                 break
             length = short + (long - short) * min(0.9, max(0.25, short_slope / (short_slope - long_slope)))
-        for k in range(size):
-            shifts[k] = trial[k]
+        copy(shifts, trial)
     return MOST_STEPS
 
 
@@ -133,7 +133,7 @@ def _direction(
     step, residual, search, image = np.zeros(size), np.empty(size), np.zeros(size), np.empty(size)
     for k in range(size):
         residual[k] = -miss[k]
-    before, enough = np.inf, accuracy**2 * _dot(miss, miss) + 1e-32
+    before, enough = np.inf, accuracy**2 * dot(miss, miss) + 1e-32
     for _ in range(size + 20):
         weighted = 0.0
         for k in range(size):
@@ -148,18 +148,9 @@ def _direction(
                 total += search[partners[place]]
                 image[partners[place]] += own
             image[i] += total
-        length, before = weighted / _dot(search, image), weighted
-        for k in range(size):
-            step[k] += length * search[k]
-            residual[k] -= length * image[k]
-        if _dot(residual, residual) <= enough:
+        length, before = weighted / dot(search, image), weighted
+        add_scaled(step, length, search)
+        add_scaled(residual, -length, image)
+        if dot(residual, residual) <= enough:
             break
     return step
-
-
-@fast_kernel
-def _dot(first: FloatArray, second: FloatArray) -> float:
-    total = 0.0
-    for k in range(len(first)):
-        total += first[k] * second[k]
-    return total

@@ -2,27 +2,14 @@
 
 import numpy as np
 
-from whyfore.common.arrays import FloatArray, fast_kernel, inner_kernel
+from whyfore.common.arrays import FloatArray, fast_kernel
+from whyfore.common.loops import add_scaled, dot
 from whyfore.monotone.objective import Problem, Singles, add_penalty, misfit
 
 _MEMORY = 8
 _MOST_BACKTRACKS = 12
 _PATIENCE = 3
 _TOLERANCE = 1e-4
-
-
-@inner_kernel
-def _dot(a: FloatArray, b: FloatArray) -> float:
-    total = 0.0
-    for i in range(len(a)):
-        total += a[i] * b[i]
-    return total
-
-
-@inner_kernel
-def _add(target: FloatArray, factor: float, source: FloatArray) -> None:
-    for i in range(len(target)):
-        target[i] += factor * source[i]
 
 
 @fast_kernel
@@ -33,8 +20,8 @@ def _apply_inverse_hessian(
     shares, oldest, scale = np.empty(_MEMORY), max(count - _MEMORY, 0), 1.0
     for pair in range(count - 1, oldest - 1, -1):
         m = pair % _MEMORY
-        shares[m] = _dot(moves[m], vector) / curvatures[m]
-        _add(vector, -shares[m], changes[m])
+        shares[m] = dot(moves[m], vector) / curvatures[m]
+        add_scaled(vector, -shares[m], changes[m])
     if count:
         m, size = (count - 1) % _MEMORY, 1e-300
         for i in range(len(vector)):
@@ -44,7 +31,7 @@ def _apply_inverse_hessian(
         vector[i] *= scale * diagonal[i]
     for pair in range(oldest, count):
         m = pair % _MEMORY
-        _add(vector, shares[m] - _dot(changes[m], vector) / curvatures[m], moves[m])
+        add_scaled(vector, shares[m] - dot(changes[m], vector) / curvatures[m], moves[m])
 
 
 @fast_kernel
@@ -94,7 +81,7 @@ def descend(
         for i in range(size):
             moves[m, i], changes[m, i] = trial[i] - theta[i], (trial_gradient[i] - gradient[i]) * free[i]
             theta[i], gradient[i] = trial[i], trial_gradient[i]
-        curvatures[m] = _dot(moves[m], changes[m])
+        curvatures[m] = dot(moves[m], changes[m])
         count = count + 1 if curvatures[m] > 1e-12 else 0
         value -= gain
         stalled = stalled + 1 if gain < _TOLERANCE * abs(value) else 0

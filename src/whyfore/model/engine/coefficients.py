@@ -10,8 +10,8 @@ import math
 from typing import Any, NamedTuple
 
 from whyfore.common.arrays import FloatArray, IntArray, inner_kernel
+from whyfore.common.loops import add_scaled, clear, copy, dot
 from whyfore.graph.priors import SCORES
-from whyfore.model.engine.loops import add_scaled, clear, copy, dot
 from whyfore.model.equations import STRETCH
 
 _LOWEST_SCORE, _SCORE_STEP = float(SCORES[0]), float(SCORES[1] - SCORES[0])

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from whyfore.common.arrays import FloatArray, fast_kernel, inner_kernel
+from whyfore.common.loops import clear, copy
 from whyfore.model.engine.coefficients import Coefficients, Layout, decode, pull_back, record
 from whyfore.model.engine.frontal import Front, score_determinant, solve
-from whyfore.model.engine.loops import clear, copy
 from whyfore.model.engine.rows import Rows, find_residuals, score_residuals
 
 

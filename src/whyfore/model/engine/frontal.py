@@ -15,9 +15,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from whyfore.common.arrays import FloatArray, inner_kernel
+from whyfore.common.loops import clear, copy, dot
 from whyfore.model.engine.coefficients import GRADIENT, VALUE, Coefficients
 from whyfore.model.engine.lanes import negative_product, subtract_outer
-from whyfore.model.engine.loops import clear, copy, dot
 
 
 class Front(NamedTuple):

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from whyfore.common.arrays import FloatArray, fast_kernel, inner_kernel
+from whyfore.common.loops import add_scaled, clear, copy, dot
 from whyfore.model.engine.density import Density, log_density
-from whyfore.model.engine.loops import add_scaled, clear, copy, dot
 
 DEEPEST = 9
 _TARGET_ACCEPTANCE = 0.8

@@ -4,8 +4,8 @@ import math
 from typing import NamedTuple
 
 from whyfore.common.arrays import FloatArray, inner_kernel
+from whyfore.common.loops import add_scaled, clear, copy, dot
 from whyfore.model.engine.coefficients import GRADIENT, VALUE, Coefficients, Layout
-from whyfore.model.engine.loops import add_scaled, clear, copy, dot
 
 
 class Rows(NamedTuple):
