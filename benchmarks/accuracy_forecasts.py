@@ -1,4 +1,4 @@
-"""The forecast scores that docs/accuracy.md quotes: `python -m benchmarks.accuracy_forecasts [tracks delphi curves]`."""
+"""The scores in docs/accuracy.md: `python -m benchmarks.accuracy_forecasts [tracks delphi curves]`."""
 
 import sys
 from dataclasses import replace

@@ -37,7 +37,8 @@ def run() -> Iterator[Row]:
                 costs.append(cost := process.submit(fit_and_forecast, size).result())
             note = "converged" if cost.result else "not converged"
             if len(costs) > 1:
-                note += f"; {cost.seconds / costs[0].seconds:.1f} times the time, {cost.megabytes / costs[0].megabytes:.1f} the memory"
+                slower, larger = cost.seconds / costs[0].seconds, cost.megabytes / costs[0].megabytes
+                note += f"; {slower:.1f} times the time and {larger:.1f} times the memory"
             label = f"{size[what.split(',')[0]]:,} {what}"
             yield Row("Fit and forecast", "Python", label, replace(cost, result=None), note=note)
 

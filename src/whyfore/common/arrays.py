@@ -28,7 +28,7 @@ def fast_kernel(function: _Function) -> _Function:
 
 
 def inner_kernel(function: _Function) -> _Function:
-    """A `fast_kernel` that only kernels call and that makes no array. It counts no references, which is much quicker."""
+    """A `fast_kernel` that only kernels call and that makes no array. It counts no references, which is quicker."""
     options = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
     return _compile(function, cache=False, fastmath=_REORDERING, **options)
 

@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 
 from whyfore.common.arrays import FloatArray
-from whyfore.common.errors import InputError
+from whyfore.common.errors import InputError, unknown_name
 from whyfore.common.files import write_text
 from whyfore.common.tables import read_table
 
@@ -59,6 +59,12 @@ class Adjectives:
                     if found is not None:
                         return found
         return None
+
+    def require(self, words: str, where: str) -> FloatArray:
+        """Like `find`, for an adjective that the user typed."""
+        if (found := self.find(words)) is None:
+            raise unknown_name("adjective", words, self.masses.keys() - {_POOL}, where)
+        return found
 
 
 def median_size(masses: FloatArray) -> float:

@@ -26,9 +26,9 @@ class Edge:
     """What is believed about one effect before any data are seen.
 
     `up`, `down` and `none` are shares of belief that sum to 1, and `sources` is how many independent sources stand
-    behind them. The rest is what an analyst may state: the `adjective` for the size of the effect, its `delay` in steps,
-    its `strength` in units of the effect for one unit of the cause, that it is `fixed` so that data do not move it, and
-    that it is `curved`.
+    behind them. The rest is what an analyst may state: the `adjective` for the size of the effect, its `delay` in
+    steps, its `strength` in units of the effect for one unit of the cause, that it is `fixed` so that data do not move
+    it, and that it is `curved`.
     """
 
     cause: str

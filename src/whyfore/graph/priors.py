@@ -45,14 +45,15 @@ def with_doubt(masses: FloatArray, sources: float) -> FloatArray:
     """
     masses = masses / masses.sum()
     doubt = np.clip(_DOUBT / max(sources, 1e-9), _LEAST_DOUBT, _MOST_DOUBT)
-    rising = _WRONG_WAY + (1 - 2 * _WRONG_WAY) * masses[STRENGTHS > 0].sum()
+    wrong = np.clip(_WRONG_WAY**sources, _WRONG_WAY**2, 0.5)
+    rising = wrong + (1 - 2 * wrong) * masses[STRENGTHS > 0].sum()
     anything = 2 * _ANYTHING * np.where(STRENGTHS > 0, rising, 1 - rising)
     return np.asarray((1 - doubt) * masses + doubt * anything)
 
 
 def normal(mean: FloatArray | float, sd: FloatArray | float) -> FloatArray:
     """Normal densities, along a new last axis."""
-    return np.diff(ndtr((_BOUNDS - np.asarray(mean)[..., None]) / np.asarray(sd)[..., None]))
+    return np.asarray(np.diff(ndtr((_BOUNDS - np.asarray(mean)[..., None]) / np.asarray(sd)[..., None])))
 
 
 def quantile(masses: FloatArray, shares: ArrayLike) -> FloatArray:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from whyfore.common.arrays import FloatArray
-from whyfore.model.dynamics import Curve, Dynamics, Effect, Node, Reading
+from whyfore.model.dynamics import Curve, Dynamics, Effect, Node, Reading, compact
 from whyfore.model.equations import Equation, System
 from whyfore.model.network import Network
 from whyfore.model.posterior import Drawn
@@ -42,7 +42,7 @@ def assemble(
     latest = [float(np.nan_to_num(levels[0, e.series, e.stop - 1])) for e in system.equations]
     nodes, unstable = damped(nodes, latest)
     readers = {role.gauge.name: index for index, role in enumerate(structure.roles) if role.gauge}
-    anchors = tuple(gauge and readers[gauge.name] for gauge in structure.anchors)
+    anchors = tuple(readers[gauge.name] if gauge else None for gauge in structure.anchors)
     dynamics = Dynamics(network.concepts, tuple(nodes), anchors, levels)
     dynamics = _brought_up_to_date(dynamics, system, drawn, np.random.default_rng(seed))
     for index, span in enumerate(structure.spans):
@@ -51,7 +51,7 @@ def assemble(
         levels[:, index, before & ~np.isin(np.arange(len(before)), gauge.steps if gauge and span.exact else [])] = (
             np.nan
         )
-    return replace(dynamics, levels=_single(levels[:, :count])), unstable
+    return replace(dynamics, levels=compact(levels[:, :count])), unstable
 
 
 def _node(
@@ -75,7 +75,7 @@ def _node(
     coefficients = drawn.parameters[1 + len(memory) :][: len(equation.coefficients)]
     nothing = np.zeros((0, 1))
     return Node(
-        role.concept, reading, tuple(effects), role.baseline, coefficients, _single(memory), _single(noise), shocks,
+        role.concept, reading, tuple(effects), role.baseline, coefficients, compact(memory), compact(noise), shocks,
         nothing, nothing,
     )  # fmt: skip
 
@@ -94,7 +94,9 @@ def _brought_up_to_date(
         steps, own = np.arange(max(stop - order, equation.start), stop), np.zeros((order, dynamics.draws))
         driven = [Drive(effect) for effect in node.effects]
         for row, (t, calendar) in enumerate(zip(steps - first, calendar_part(node, steps), strict=True), -len(steps)):
-            own[row] = paths[equation.series][t] - calendar - sum(drive.at(paths, t) for drive in driven)
+            own[row] = (
+                paths[equation.series][t] - calendar - np.sum([drive.at(paths, int(t)) for drive in driven], axis=0)
+            )
         later = np.arange(stop, length)
         owns.append(own_path(node, own, later, node.shocks.draw(rng, len(later), dynamics.draws)))
     for node, equation, path, own in zip(dynamics.nodes, system.equations, paths, owns, strict=True):
@@ -110,10 +112,5 @@ def _brought_up_to_date(
         dynamics.levels[:, equation.series, equation.stop :] = simulated.mean(axis=1), simulated.std(axis=1)
         past = path[-reach:]
         past = past[:, :1] if (past == past[:, :1]).all() else past
-        nodes.append(replace(node, past=_single(past), own_past=_single(own[len(own) - len(node.memory) :])))
+        nodes.append(replace(node, past=compact(past), own_past=compact(own[len(own) - len(node.memory) :])))
     return replace(dynamics, nodes=tuple(nodes))
-
-
-def _single(values: FloatArray) -> FloatArray:
-    """In single precision, which halves a fit's size."""
-    return np.array(values, dtype=np.float32)  # type: ignore[arg-type]

@@ -6,6 +6,7 @@ The last axis of every array is the draws, or 1 where all draws agree. A saved f
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 
@@ -17,6 +18,11 @@ from whyfore.model.network import causes_first
 from whyfore.model.scales import Scale
 from whyfore.model.shocks import Shocks
 from whyfore.model.terms import pieces
+
+
+def compact(values: FloatArray) -> FloatArray:
+    """In single precision, which halves a fit's size. Arithmetic on it is done in double."""
+    return cast(FloatArray, np.array(values, dtype=np.float32, order="C"))
 
 
 @dataclass(frozen=True)

@@ -51,7 +51,7 @@ class Prior(NamedTuple):
         if self.logs is None:
             return normals
         below = np.cumsum(np.exp(self.logs))
-        return np.interp(ndtr(normals) * below[-1], below, SCORES + _STEP / 2)
+        return np.asarray(np.interp(ndtr(normals) * below[-1], below, SCORES + _STEP / 2))
 
 
 @dataclass(frozen=True)

@@ -153,7 +153,7 @@ class Fit:
         return simulations
 
     def _scenario_notes(self, outcomes: Sequence[Outcome]) -> Iterator[str]:
-        beyond, moved = {}, {}
+        beyond, moved = dict[str, None](), dict[str, None]()
         for outcome in outcomes:
             for one in outcome.pulls:
                 node = outcome.simulation.dynamics.nodes[one.node]
@@ -164,7 +164,7 @@ class Fit:
                     if middle.min() < seen[0] or middle.max() > seen[1]:
                         beyond[node.reading.name] = None
         if beyond:
-            yield f"The scenario takes {listed(list(beyond))} outside the historical range, where the model is untested."
+            yield f"The scenario takes {listed(list(beyond))} outside the historical range, where nothing tests it."
         reached = {
             concept for name in moved if name in self.graph.concepts for concept in self.graph.downstream(name).concepts
         }

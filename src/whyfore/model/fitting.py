@@ -1,7 +1,8 @@
 """`whyfore.fit`: from a graph and data to a `Fit`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from concurrent.futures import Executor
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,15 +11,18 @@ import pandas as pd
 
 from whyfore.common.errors import InputError, unknown_name
 from whyfore.common.executors import one_thread_each
-from whyfore.graph.adjectives import load_adjectives
+from whyfore.graph.adjectives import Adjectives, load_adjectives
 from whyfore.graph.graph import Graph
 from whyfore.indicators import Indicators, read_indicators
-from whyfore.model import beliefs, caveats
+from whyfore.model import caveats
 from whyfore.model.assembly import assemble
+from whyfore.model.beliefs import Belief, estimate_kappa
+from whyfore.model.dynamics import Dynamics
 from whyfore.model.fitted import Fit
-from whyfore.model.gauges import measure
+from whyfore.model.gauges import Measurements, measure
 from whyfore.model.inference import draw_regions, refine, survey_regions
 from whyfore.model.network import Network
+from whyfore.model.pooling import what_data_say
 from whyfore.model.settings import IndicatorSettings
 from whyfore.model.structure import build_structure, group_gauges
 from whyfore.model.summary import EdgeFacts, edge_facts
@@ -53,60 +57,46 @@ def fit(
     if not isinstance(seed, int | np.integer) or seed < 0:
         raise InputError(f"The seed must be a whole number, 0 or more, not {seed!r}.")
     series = data if data is None or isinstance(data, Indicators) else read_indicators(data)
+    sizes, learned, seed = load_adjectives(adjectives), dynamics == "learned", int(seed)
     with one_thread_each():
-        return _fit(
-            graph, series, indicators or {}, step, int(seed), quick, dynamics == "learned", adjectives, executor
-        )
+        measured = measure(graph, series, indicators or {}, choose_frequency(step, series), linear=not learned)
+        network = Network.of(graph, (str(settings.concept) for settings in measured.settings.values()))
+        if not network.concepts:
+            raise InputError("There is nothing to fit: the graph has no concepts, and there are no data.")
+        models, facts, notes = _infer(network, measured, sizes, learned, quick, seed, executor)
+    settings, regions = measured.settings, tuple(measured.gauges)
+    return Fit(graph, series, settings, sizes, measured.timeline, regions, models, facts, seed, quick, dynamics, notes)
 
 
-def _fit(
-    graph: Graph,
-    data: Indicators | None,
-    declared: Mapping[str, Any],
-    step: str | None,
-    seed: int,
-    quick: bool,
+def _infer(
+    network: Network,
+    measured: Measurements,
+    adjectives: Adjectives,
     learned: bool,
-    responses: Path | str | None,
+    quick: bool,
+    seed: int,
     executor: Executor | None,
-) -> Fit:
-    adjectives = load_adjectives(responses)
-    measured = measure(graph, data, declared, choose_frequency(step, data), linear=not learned)
-    network = Network.of(graph, (str(settings.concept) for settings in measured.settings.values()))
-    if not network.concepts:
-        raise InputError("There is nothing to fit: the graph has no concepts, and there are no data.")
-    timeline, edges = measured.timeline, network.edges
+) -> tuple[tuple[Dynamics, ...], tuple[EdgeFacts, ...], tuple[str, ...]]:
+    """Survey under weak priors, settle the real priors, draw from the posterior, and sum up."""
+    timeline = measured.timeline
     groups = [group_gauges(network, gauges) for gauges in measured.gauges.values()]
-    stated = [
-        [beliefs.stated_strength(edge, *(next(iter(own[end]), None) for end in ends)) for own in groups]
-        for edge, ends in zip(edges, network.links, strict=True)
-    ]
-
-    weak = [
-        _for_each(row, lambda s, e=edge: beliefs.first_prior(e, s, adjectives))
-        for edge, row in zip(edges, stated, strict=True)
+    anchors = [[group[0] if group else None for group in own] for own in groups]
+    beliefs = [
+        Belief.of(edge, [(own[cause], own[effect]) for own in anchors], adjectives)
+        for edge, (cause, effect) in zip(network.edges, network.links, strict=True)
     ]
     structures = [
-        build_structure(network, own, timeline, measured.padding, [row[region] for row in weak], learned)
+        build_structure(network, own, timeline, measured.padding, [b.weak_priors[region] for b in beliefs], learned)
         for region, own in enumerate(groups)
     ]
     surveys = survey_regions(structures, executor)
-    said = [
-        beliefs.what_data_say(surveys, *link, term)
-        for link, (_, term) in zip(network.links, network.places, strict=True)
-    ]
+    said = [what_data_say(surveys, link[0], *place) for link, place in zip(network.links, network.places, strict=True)]
 
-    kappa = beliefs.estimate_kappa(edges, said, adjectives)
-    claims = [
-        _for_each(row, lambda s, e=edge: beliefs.claimed(e, s, adjectives, kappa))
-        for edge, row in zip(edges, stated, strict=True)
-    ]
-    priors = [
-        first if edge.fixed else beliefs.final_priors(edge, claim, say)
-        for edge, first, claim, say in zip(edges, weak, claims, said, strict=True)
-    ]
+    kappa = estimate_kappa(beliefs, said)
+    beliefs = [belief if belief.edge.fixed else replace(belief, kappa=kappa) for belief in beliefs]
+    priors = list(map(Belief.final_priors, beliefs, said))
     refined = [
-        refine(network, structure, surveyed, [row[region] for row in priors], timeline)
+        refine(network, structure, surveyed, [own[region] for own in priors], timeline)
         for region, (structure, surveyed) in enumerate(zip(structures, surveys, strict=True))
     ]
     drawn = draw_regions(refined, quick, seed, executor)
@@ -115,24 +105,12 @@ def _fit(
         assemble(network, region.structure, draws, region.shocks, (seed, 1, number))
         for number, (region, draws) in enumerate(zip(refined, drawn, strict=True))
     ]
-    facts: list[EdgeFacts] = [
-        edge_facts(edge, claim, say, [(own[at].ess[term], own[at].rhat[term]) for own in drawn])
-        for edge, claim, say, (at, term) in zip(edges, claims, said, network.places, strict=True)
-    ]
+    sampling = ([(own[at].ess[term], own[at].rhat[term]) for own in drawn] for at, term in network.places)
+    facts = tuple(map(edge_facts, beliefs, said, sampling))
     notes = (
-        *caveats.on_sampling(edges, facts, drawn, quick),
+        *caveats.on_sampling(network.edges, facts, drawn, quick),
         *measured.notes,
         *caveats.on_structure(network, structures, timeline),
         *caveats.on_loops(network, [unstable for _, unstable in assembled]),
     )
-    models = tuple(model for model, _ in assembled)
-    return Fit(
-        graph, data, measured.settings, adjectives, timeline, tuple(measured.gauges), models, tuple(facts), seed, quick,
-        "learned" if learned else "straight", notes,
-    )  # fmt: skip
-
-
-def _for_each(strengths: Sequence[float | None], make: Any) -> list[Any]:
-    """One result for each region, made once where no strength is stated."""
-    made = {strength: make(strength) for strength in set(strengths)}
-    return [made[strength] for strength in strengths]
+    return tuple(model for model, _ in assembled), facts, notes

@@ -1,6 +1,6 @@
 """Each indicator made ready for the model: linked to its concept, bounded, transformed and standardised."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import mode
 from typing import Any
@@ -9,21 +9,20 @@ import numpy as np
 import pandas as pd
 
 from whyfore.common.arrays import FloatArray, IntArray
-from whyfore.common.errors import InputError, LimitError, unknown_name
+from whyfore.common.errors import LimitError
 from whyfore.graph.graph import Graph
-from whyfore.graph.stated import name_key
 from whyfore.indicators import Frequency, Indicators, Series
+from whyfore.model.declarations import FEW_VALUES, completed, link_indicators
 from whyfore.model.readings import NO_READINGS, Readings, align
 from whyfore.model.scales import Scale, settled
-from whyfore.model.settings import IndicatorSettings, Transform, validated
+from whyfore.model.settings import IndicatorSettings, Transform
 from whyfore.model.sketch import Sketch
 from whyfore.model.timeline import PACES, Timeline
+from whyfore.model.transforms import choose_transforms, moves, raw_scale
 
 MOST_STEPS = 100_000
 MOST_DELAY = 400
-FEW_VALUES = 8
 _FLAT_SD = 0.25  # as a share of its value, for a series that never moved and has no declared range
-_CLEAR_GAIN = 1.5  # standard errors by which a stronger transform must beat a milder one
 
 
 @dataclass(frozen=True)
@@ -67,8 +66,8 @@ def measure(
     for one in data.series() if data else ():
         by_name.setdefault(one.indicator, []).append(one)
     weeks52 = bool(data and data.weeks52)
-    settings = _declarations(declared, by_name, graph)
-    settings = {name: _completed(name, given, by_name[name]) for name, given in settings.items()}
+    settings = link_indicators(declared, by_name, graph)
+    settings = {name: completed(name, given, by_name[name]) for name, given in settings.items()}
     readings = {
         name: {one.region: align(one, given.covers or "mean", frequency, weeks52) for one in by_name[name]}
         for name, given in settings.items()
@@ -84,58 +83,13 @@ def measure(
         sketches = {region: Sketch(one.ordinals - timeline.first, one.spacing, timeline) for region, one in own.items()}
         transforms: dict[str | None, Transform] = dict.fromkeys(own, given.transform or "none")
         if given.transform is None and not linear and given.concept not in in_real_units:
-            transforms = _choose_transforms(given, own, sketches)
+            transforms = choose_transforms(given, own, sketches)
         settings[name] = given = given.model_copy(update={"transform": mode(transforms.values())})
         made = _gauges(name, given, own, sketches, transforms)
         for region, of_region in gauges.items():
             of_region.append(made.get(region) or made.get(None) or _empty_gauge(list(made.values())))
         notes += _notes(name, made, sum(one.incomplete for one in own.values()), timeline)
     return Measurements(timeline, padding, settings, gauges, tuple(notes))
-
-
-def _declarations(declared: Mapping[str, Any], names: Collection[str], graph: Graph) -> dict[str, IndicatorSettings]:
-    """Every indicator with its concept; the declared ones first, since a concept's first indicator anchors it."""
-    concepts = {name_key(name): name for name in (*names, *graph.concepts)}
-    settings = {}
-    for name, given in ({**declared} | {name: {} for name in names if name not in declared}).items():
-        if name not in names:
-            raise unknown_name("indicator", name, names, "indicators")
-        one = validated(IndicatorSettings, given, f"Indicator {name!r}")
-        if one.concept is None:
-            concept = concepts[name_key(name)]
-            concept = concept if concept in graph.concepts else name
-        else:
-            concept = concepts.setdefault(name_key(one.concept), one.concept)
-        settings[name] = one.model_copy(update={"concept": concept})
-    return dict(sorted(settings.items(), key=lambda item: item[1].direction == -1))
-
-
-def _completed(name: str, given: IndicatorSettings, series: Sequence[Series]) -> IndicatorSettings:
-    """With its kind, bounds and cover filled in, and its values checked against them."""
-    values = np.concatenate([one.values for one in series])
-    distinct = np.unique(values[np.isfinite(values)])
-    kind, low, high = given.kind, given.min, given.max
-    most = float(distinct.max(initial=0))
-    if kind is None:
-        ends = (low or 0.0, (most or 1.0) if high is None else high)
-        on_or_off = np.isin(distinct, ends).all() and np.isfinite(values).sum() >= FEW_VALUES
-        kind = "switch" if on_or_off and (high is not None or not distinct.all()) else "amount"
-    if high is None:
-        high = {"switch": most or 1.0, "share": 1.0 if most <= 1 else 100.0}.get(kind, np.inf)
-    if low is None:
-        low = 0.0 if kind in ("count", "share", "switch") or (distinct >= 0).all() and high > 0 else -np.inf
-    for one in series:
-        outside = np.flatnonzero((one.values < low) | (one.values > high))
-        if len(outside):
-            place = f"{one.periods()[outside[0]]}" + (f" in {one.region}" if one.region else "")
-            raise InputError(
-                f"Indicator {name!r} is {one.values[outside[0]]:g} at {place}, outside its range of {low:g} to "
-                f"{high:g}. Mend the value, or change the indicator's min or max."
-            )
-    if (given.transform not in (None, "none") and low == -np.inf) or (given.transform == "logit" and high == np.inf):
-        raise InputError(f"Indicator {name!r}: the transform {given.transform!r} needs a min, and logit a max too.")
-    covers = given.covers or ("total" if kind == "count" else "mean")
-    return given.model_copy(update={"kind": kind, "min": low, "max": high, "covers": covers})
 
 
 def _timeline(readings: Sequence[Readings], graph: Graph, frequency: Frequency, weeks52: bool) -> tuple[Timeline, int]:
@@ -159,43 +113,6 @@ def _pooled(readings: Mapping[str | None, Readings]) -> FloatArray:
     return np.concatenate([one.values for one in (NO_READINGS, *readings.values())])
 
 
-def _raw_scale(values: FloatArray, settings: IndicatorSettings, transform: Transform) -> Scale:
-    assert settings.kind and settings.min is not None and settings.max is not None
-    return Scale.around(values, settings.kind, settings.min, settings.max, transform)
-
-
-def _moves(values: FloatArray) -> bool:
-    return bool(np.ptp(values) > 1e-10 * np.abs(values).max())
-
-
-def _choose_transforms(
-    settings: IndicatorSettings, readings: Mapping[str | None, Readings], sketches: Mapping[str | None, Sketch]
-) -> dict[str | None, Transform]:
-    """The mildest transform that no stronger one clearly beats, for all regions at once.
-
-    A series that is heading for a bound takes the strongest, or every draw would run into the bound and stay there.
-    """
-    assert settings.min is not None and settings.max is not None
-    if settings.min == -np.inf or settings.kind in ("switch", "ordinal"):
-        return dict.fromkeys(readings, "none")
-    moving = {region: one.values for region, one in readings.items() if _moves(one.values)}
-    telling = [(values, sketches[region]) for region, values in moving.items() if len(values) >= FEW_VALUES]
-
-    def losses(transform: Transform) -> FloatArray:
-        return np.concatenate([sketch.losses(v, _raw_scale(v, settings, transform)) / v.std() for v, sketch in telling])
-
-    best: Transform = "none"
-    stronger: tuple[Transform, ...] = ("sqrt", "log" if settings.max == np.inf else "logit")
-    if telling:
-        least = losses(best)
-        for transform in stronger:
-            gain = least - (found := losses(transform))
-            if gain.mean() > _CLEAR_GAIN * gain.std() / np.sqrt(len(gain)):
-                best, least = transform, found
-    bound_for = [r for r, values in moving.items() if not settings.min <= sketches[r].heading(values) <= settings.max]
-    return dict.fromkeys(readings, best) | dict.fromkeys(bound_for, stronger[-1])
-
-
 def _gauges(
     name: str,
     settings: IndicatorSettings,
@@ -206,15 +123,15 @@ def _gauges(
     """Each region is standardised by itself. One that never moved borrows the spread of those that did."""
     direction, gauges = settings.direction or 1, {}
     scales = {
-        region: _raw_scale(one.values, settings, transforms[region]).standardised(one.values, None, direction)
+        region: raw_scale(one.values, settings, transforms[region]).standardised(one.values, None, direction)
         for region, one in readings.items()
-        if _moves(one.values) and settings.kind != "switch"
+        if moves(one.values) and settings.kind != "switch"
     }
     borrowed = [1 / abs(scale.typical_slope) for scale in scales.values()]
     for region, one in readings.items():
         scale = scales.get(region)
         if scale is None:
-            raw, value = _raw_scale(one.values, settings, transforms[region]), float(one.values[0])
+            raw, value = raw_scale(one.values, settings, transforms[region]), float(one.values[0])
             assumed = (raw.high - raw.low) / 2 if raw.high - raw.low < np.inf else _FLAT_SD * abs(value) or 1.0
             sd = float(np.median(borrowed)) if borrowed else assumed
             scale = raw.standardised(one.values, sd * float(raw.slopes(value)), direction)

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from whyfore.common.arrays import FloatArray
 from whyfore.common.executors import run_jobs
 from whyfore.model.assembly import first_step_needed
 from whyfore.model.engine.parts import Part, split
@@ -26,10 +27,10 @@ _Result = TypeVar("_Result")
 
 @dataclass(frozen=True)
 class Refined:
-    """A region ready for its final fit: its structure, and for each equation the scores to start from and its shocks."""
+    """A region ready for its final fit: its structure, and each equation's starting scores and shocks."""
 
     structure: Structure
-    starts: Sequence[np.ndarray]
+    starts: Sequence[FloatArray]
     shocks: Sequence[Shocks]
 
 
@@ -75,7 +76,7 @@ def draw_regions(regions: Sequence[Refined], quick: bool, seed: int, executor: E
     return _by_equation(parts, draw_posterior, tasks, "Fitting", executor)
 
 
-def _same_values(scores: np.ndarray, old: Equation, new: Equation) -> np.ndarray:
+def _same_values(scores: FloatArray, old: Equation, new: Equation) -> FloatArray:
     pairs = [(before, after) for before, after in zip(old.priors, new.priors, strict=True) if before.spread]
     return np.array(
         [

@@ -129,12 +129,7 @@ def _changed(
     else:
         size = 1.0
         if change.unit == "words":
-            masses = adjectives.find(change.size) if change.size else adjectives.pool
-            if masses is None:
-                raise unknown_name(
-                    "size", change.size, ["slight", "small", "moderate", "large", "severe", "huge"], where
-                )
-            size = median_size(masses)
+            size = median_size(adjectives.require(change.size, where) if change.size else adjectives.pool)
         after = before + change.amount * size * (np.sign(reading.scale.sd) if reading else 1)
         if source.reading and source.concept == node:
             after = source.reading.scale.confine(after)

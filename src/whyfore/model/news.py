@@ -10,6 +10,7 @@ import numpy as np
 
 from whyfore.common.arrays import FloatArray
 from whyfore.common.errors import LimitError
+from whyfore.model.dynamics import compact
 from whyfore.model.simulation import Holds, Simulation
 
 MOST_NEWS = 5_000  # observed values times the steps up to the last of them
@@ -24,7 +25,7 @@ def conditioned(simulation: Simulation, holds: Holds, news: Holds) -> list[Float
     horizon = max(t for _, t in cells) + 1
     if len(cells) * horizon > MOST_NEWS:
         raise LimitError(
-            f"A scenario observes {len(cells):,} values over {horizon:,} steps; their product may be {MOST_NEWS:,} at most."
+            f"A scenario observes {len(cells):,} values over {horizon:,} steps; the product's limit is {MOST_NEWS:,}."
         )
     paths = simulation.run(holds)
     slopes = _slopes(simulation, holds, paths, cells, horizon)
@@ -44,18 +45,18 @@ def conditioned(simulation: Simulation, holds: Holds, news: Holds) -> list[Float
 def _slopes(
     simulation: Simulation, holds: Holds, paths: Sequence[FloatArray], cells: Sequence[tuple[int, int]], horizon: int
 ) -> dict[int, FloatArray]:
-    """For each node that matters, d cell / d shock, shaped (draws, cells, steps); by running the equations backwards."""
+    """For each node that matters, d cell / d shock, shaped (draws, cells, steps), by the equations run backwards."""
     dynamics = simulation.dynamics
     shape, pulls = (horizon, len(cells), dynamics.draws), dict[int, FloatArray]()
 
     def pull_on(node: int) -> FloatArray:
         if node not in pulls:
-            pulls[node] = np.zeros(shape, np.float32)  # type: ignore[assignment]
+            pulls[node] = compact(np.zeros(shape))
         return pulls[node]
 
-    for cell, (node, t) in enumerate(cells):
-        pull_on(node)[t, cell] = 1
-    weights = [[effect.weights().astype(np.float32) for effect in node.effects] for node in dynamics.nodes]
+    for cell, (index, t) in enumerate(cells):
+        pull_on(index)[t, cell] = 1
+    weights = [[compact(effect.weights()) for effect in one.effects] for one in dynamics.nodes]
     for t in reversed(range(horizon)):
         for index in (index for index in reversed(dynamics.order) if index in pulls):
             if index in holds and not np.isnan(holds[index][t, 0]):

@@ -1,5 +1,6 @@
 """Priors for what a series does by itself: its memory, its shocks, its level, its trend and its seasons."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -36,7 +37,7 @@ class Own:
     memory: tuple[Prior, ...] = ()
 
 
-def of_concept(span: Span, anchor: Gauge | None, timeline: Timeline, causes_dense: bool, crowded: bool) -> Own:
+def of_concept(span: Span, anchor: Gauge | None, timeline: Timeline, causes: Sequence[Span], crowded: bool) -> Own:
     """Learned dynamics. The less often a concept is seen, the more of them the prior settles.
 
     Where many concepts are seldom seen (`crowded`), they keep only their slow decay, which halves the cost.
@@ -45,12 +46,14 @@ def of_concept(span: Span, anchor: Gauge | None, timeline: Timeline, causes_dens
     if anchor is None or span.spacing is None or (not span.dense and len(anchor.steps) < _FEWEST_TO_LEARN):
         memory = _two_decays(max(5, timeline.per_year), max(0.7, timeline.per_year / 8), 0, crowded)
         level = _NONE if span.spacing is None else _LEVEL
-        return Own(Baseline(0, 1), (level, _NONE), Prior(np.log(_shock_size(memory)), 0), 0, memory)
+        # With a fixed own part, a link in a measured chain could only grow quieter by inflating the edges into it.
+        share, doubt = (0.6, 0.7) if causes and span.stop > span.start else (1, 0)
+        return Own(Baseline(0, 1), (level, _NONE), Prior(np.log(share * _shock_size(memory)), doubt), 0, memory)
     if span.spacing > 1:
         memory = _two_decays(5 * span.spacing, span.spacing / 6, 0.6, crowded)
         unit = _shock_size(memory)
     else:
-        order = timeline.pace.memory if span.dense and causes_dense else _SHORT_MEMORY - (not span.dense)
+        order = timeline.pace.memory if all(one.dense for one in (span, *causes)) else _SHORT_MEMORY - (not span.dense)
         later = (Prior(0, 0.25 * rank**-0.6) for rank in range(1, min(order, span.known // 2) - 1))
         memory, unit = (*_FIRST_MEMORIES, *later), 1.0
     grain = abs(float(settled(anchor.scale.typical_slope))) if anchor.scale.whole else None

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from whyfore.common.arrays import FloatArray, IntArray
+from whyfore.model.dynamics import compact
 from whyfore.model.engine.parts import Part
 from whyfore.model.engine.peak import find_peak
 from whyfore.model.engine.sampling import Sample, sample, sample_prior, sample_quickly
@@ -48,7 +49,7 @@ def draw_posterior(task: Task) -> list[Drawn]:
         unknowns, terms = done.unknowns[:, mine].T, slice(term, term := term + len(equation.terms))
         results.append(
             Drawn(
-                _compact(done.parameters[:, whole.offsets[index] : whole.offsets[index + 1]].T),
+                compact(done.parameters[:, whole.offsets[index] : whole.offsets[index + 1]].T),
                 done.filters[:, index, : len(equation.memory) + 1].T.copy(),
                 found.ess[terms],
                 found.rhat[terms],
@@ -72,7 +73,3 @@ def _scores(task: Task, rng: np.random.Generator) -> Sample:
     if task.quick:
         return Sample.joined([sample_quickly(*pair, rng) for pair in zip(part.problems, peaks, strict=True)])
     return sample(part, peaks, rng)
-
-
-def _compact(draws: FloatArray) -> FloatArray:
-    return np.ascontiguousarray(draws, dtype=np.float32)  # type: ignore[arg-type]

@@ -1,7 +1,9 @@
 """Between an indicator's own units and the standard deviations in which the model moves."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,7 +11,9 @@ from numpy.typing import ArrayLike
 from whyfore.common.arrays import FloatArray
 from whyfore.model.settings import Kind, Transform
 
-_BENDS = {
+_Function: TypeAlias = Callable[[Any], Any]
+# Each transform, its inverse and its slope.
+_BENDS: dict[Transform, tuple[_Function, _Function, _Function]] = {
     "none": (lambda d: d, lambda g: g, np.ones_like),
     "sqrt": (np.sqrt, np.square, lambda d: 0.5 / np.sqrt(d)),
     "log": (np.log, np.exp, np.reciprocal),

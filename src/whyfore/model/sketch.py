@@ -45,7 +45,8 @@ class Sketch:
     @cached_property
     def _design(self) -> tuple[FloatArray, FloatArray]:
         features = self._baseline.features(self.steps)
-        return features, np.linalg.solve(features @ features.T + 0.01 * np.eye(len(features)), features)
+        projection = np.linalg.solve(features @ features.T + 0.01 * np.eye(len(features)), features)
+        return features, np.asarray(projection, dtype=np.float64)
 
     def _regress(self, scores: FloatArray) -> tuple[FloatArray, FloatArray]:
         features, projection = self._design

@@ -41,7 +41,7 @@ class Span:
 def find_spans(
     gauges: Sequence[Sequence[Gauge]], exact: Sequence[bool], links: Sequence[tuple[int, int]], length: int
 ) -> list[Span]:
-    """One for each concept. `links` are (cause, effect). A concept that no observation depends on has start = length."""
+    """One for each concept. `links` are (cause, effect). A concept that no observation depends on has no rows."""
     seen = [_seen(own, is_exact, length) for own, is_exact in zip(gauges, exact, strict=True)]
     starts = [span.start for span in seen]
     for cause, effect in links:

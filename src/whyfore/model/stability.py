@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from whyfore.common.arrays import FloatArray
-from whyfore.model.dynamics import Effect, Node
+from whyfore.model.dynamics import Effect, Node, compact
 from whyfore.model.network import components
 
 _GROWTH_ALLOWED = 0.98
@@ -23,7 +23,7 @@ def damped(nodes: Sequence[Node], pivots: Sequence[float]) -> tuple[list[Node], 
         growth = _growth({i: [e for e in nodes[i].effects if labels[e.source] == label] for i in members})
         if (growth > 1).any():
             shares[tuple(members)] = float(np.mean(growth > 1))
-            damping = np.where(growth > 1, _GROWTH_ALLOWED / growth.clip(1), 1).astype(np.float32)
+            damping = compact(np.where(growth > 1, _GROWTH_ALLOWED / growth.clip(1), 1))
             for i in members:
                 effects = (
                     replace(e, damping=damping, pivot=pivots[e.source]) if labels[e.source] == label else e

@@ -31,7 +31,7 @@ _RECORDS = {
     record.__name__: record
     for record in (Adjectives, Baseline, Curve, Dynamics, EdgeFacts, Effect, Node, Reading, Scale, Shocks, Timeline)
 }
-_NUMBER_TYPES = {4: np.dtype("<f4"), 8: np.dtype("<f8")}
+_NUMBER_TYPES = {4: "<f4", 8: "<f8"}
 _PLAIN = ("adjectives", "timeline", "regions", "models", "facts", "seed", "quick", "dynamics", "notes")
 
 

@@ -71,8 +71,8 @@ def build_structure(
             cause, peaks = network.links[e][0], timeline.pace.delays if learned else ()
             term = edge_term(network.edges[e], cause, spans[cause], network.in_loop[e], peaks, strengths[e])
             terms.append(curved(term, knots[e], np.nan_to_num(guesses[cause])) if e in knots else term)
-        causes_dense = all(spans[term.source].dense for term in terms)
-        own = priors.of_concept(span, anchor, timeline, causes_dense, crowded) if learned else priors.straight(span)
+        causes = [spans[term.source] for term in terms]
+        own = priors.of_concept(span, anchor, timeline, causes, crowded) if learned else priors.straight(span)
         start, stop = (span.start, span.stop) if span.stop > span.start else (unseen_from, unseen_from)
         equations.append(_equation(concept, start, stop, np.ones(timeline.length), own, terms))
         roles.append(Role(concept, own.baseline, anchor if span.exact else None))

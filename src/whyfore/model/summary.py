@@ -9,9 +9,10 @@ from scipy.special import ndtr
 
 from whyfore.common.arrays import FloatArray
 from whyfore.graph.edge import Edge
-from whyfore.graph.priors import SCORES, STRENGTHS, quantile, with_doubt
-from whyfore.model.beliefs import DataSay, conflicts
+from whyfore.graph.priors import SCORES, STRENGTHS, quantile
+from whyfore.model.beliefs import Belief
 from whyfore.model.dynamics import Dynamics
+from whyfore.model.pooling import TELLING_PRECISION, DataSay
 
 _FACTS = ["ess", "rhat", "words_mean", "words_q05", "words_q95", "data_mean", "data_sd", "conflict", "words_only"]
 
@@ -39,30 +40,19 @@ class EdgeFacts:
         return bool(self.rows[-1, _FACTS.index("words_only")])
 
 
-def edge_facts(
-    edge: Edge, claims: Sequence[FloatArray], data: DataSay, sampling: Sequence[tuple[float, float]]
-) -> EdgeFacts:
-    """`claims` and `sampling` (effective draws and R-hat) have one entry for each region."""
-    together, tables = data.together(), {}
-    ess, rhat = np.array(sampling).T
-    rows = []
-    for claim, mean, precision, *diagnostics in zip(
-        [*claims, claims[0]],
-        [*data.means, *together.means],
-        [*data.precisions, *together.precisions],
-        [*ess, ess.min()],
-        [*rhat, rhat.max()],
-        strict=True,
-    ):
-        if id(claim) not in tables:
-            masses = with_doubt(claim, edge.sources)
-            tables[id(claim)] = masses @ STRENGTHS, quantile(masses, ndtr(SCORES))
-        words_mean, table = tables[id(claim)]
-        telling = DataSay(np.array([mean]), np.array([precision])).telling
-        says = (mean, precision**-0.5) if telling else (np.nan, np.nan)
-        words = words_mean, *np.interp([-1.6449, 1.6449], SCORES, table)
-        rows.append((*diagnostics, *words, *says, conflicts(edge, claim, mean, precision), not data.telling))
-    return EdgeFacts(np.array(rows), tables[id(claims[0])][1])
+def edge_facts(belief: Belief, data: DataSay, sampling: Sequence[tuple[float, float]]) -> EdgeFacts:
+    """`sampling` holds each region's effective draws and R-hat."""
+
+    def row(region: int, mean: float, precision: float, ess: float, rhat: float) -> tuple[float, ...]:
+        words = belief.doubted(region)
+        says = (mean, precision**-0.5) if precision > TELLING_PRECISION else (np.nan, np.nan)
+        flags = belief.conflicts(region, mean, precision), not data.telling
+        return ess, rhat, float(words @ STRENGTHS), *quantile(words, [0.05, 0.95]), *says, *flags
+
+    together, (ess, rhat) = data.together(), np.array(sampling).T
+    rows = [*map(row, range(belief.regions), data.means, data.precisions, ess, rhat)]
+    rows.append(row(0, together.means[0], together.precisions[0], ess.min(), rhat.max()))
+    return EdgeFacts(np.array(rows), quantile(belief.doubted(0), ndtr(SCORES)))
 
 
 def edge_table(edges: Sequence[Edge], facts: Sequence[EdgeFacts], models: Sequence[Dynamics], row: int) -> pd.DataFrame:

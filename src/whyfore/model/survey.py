@@ -9,12 +9,10 @@ from whyfore.model.engine.parts import Part
 from whyfore.model.engine.peak import find_peak
 from whyfore.model.engine.problem import Problem
 
-WEAK_SPREAD = 0.8
-
 
 @dataclass(frozen=True)
 class Surveyed:
-    """One equation at the mode. For each term, the data act as a Gaussian of this mean and precision on its strength."""
+    """One equation at the mode. On each term's strength, the data act as a Gaussian of this mean and precision."""
 
     scores: FloatArray
     means: FloatArray

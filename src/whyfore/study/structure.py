@@ -183,9 +183,7 @@ def _check_adjectives(files: Layout, settings: Settings, stated: EdgeTable) -> N
     if sized := [row for row in stated.rows if row.edge.adjective]:
         known = load_adjectives(files.folder / settings.adjectives if settings.adjectives else None)
         for row in sized:
-            if known.find(row.edge.adjective) is None:
-                words = filter(str.isalpha, known.masses)
-                raise unknown_name("adjective", row.edge.adjective, words, f"{files.edges}, line {row.line}")
+            known.require(str(row.edge.adjective), f"{files.edges}, line {row.line}")
 
 
 def _check_spelling(

@@ -106,12 +106,15 @@ class Problem:
         entries, (count, width) = self.front.entries, self.front.columns.shape
         pairs = int((entries["row_end"] - entries["partner"]).sum())
         return (
-            passes / 4
-            + pairs * 2
-            + len(entries) * 12
-            + count * (40 + width * (2 + width / 16))
-            + len(self.free) ** 2 / 4
-        ) / 1e3
+            float(
+                passes / 4
+                + pairs * 2
+                + len(entries) * 12
+                + count * (40 + width * (2 + width / 16))
+                + len(self.free) ** 2 / 4
+            )
+            / 1e3
+        )
 
     def density(self) -> Density:
         """Fresh working space for one thread."""
@@ -128,7 +131,7 @@ class Problem:
         space = (np.zeros((n, steps)) for n in (count, count, np.count_nonzero(layout.terms["bends"]), 2))
         # Copies, since arrays that came through a cluster may be read-only, which numba would compile again for.
         return Density(
-            Layout(*map(np.array, layout)),
+            Layout(*map(_aligned_copy, layout)),
             now,
             Rows(self.values.copy(), features.copy(), weights, *space),
             Front(*map(_aligned_copy, self.front)),
@@ -168,7 +171,7 @@ class Problem:
             if t.bends is not None:
                 features.append(t.bends)
                 feature, bent = feature + len(t.bends), bent + 1
-        tables, parameters = [], []
+        tables, parameters = list[FloatArray](), []
         for prior in self.priors:
             parameters.append((-1 if prior.logs is None else len(tables), prior.centre, prior.spread))
             if prior.logs is not None:

@@ -30,7 +30,7 @@ _Result = TypeVar("_Result")
 
 @dataclass(frozen=True)
 class Sample:
-    """DRAWS rows of scores, chain after chain, and the diagnostics of each term's strength (NaN where there are none)."""
+    """DRAWS rows of scores, chain after chain, and the diagnostics of each term's strength, or NaN."""
 
     scores: FloatArray
     ess: FloatArray
@@ -39,8 +39,8 @@ class Sample:
 
     @classmethod
     def joined(cls, samples: Sequence["Sample"]) -> "Sample":
-        arrays = (np.hstack([getattr(one, name) for one in samples]) for name in ("scores", "ess", "rhat"))
-        return cls(*arrays, divergent=max(one.divergent for one in samples))
+        scores, ess, worst = (np.hstack([getattr(one, name) for one in samples]) for name in ("scores", "ess", "rhat"))
+        return cls(scores, ess, worst, max(one.divergent for one in samples))
 
 
 @cache
@@ -131,4 +131,4 @@ def _advance(part: Part, wanted: dict[int, int], run: Sequence[Chain]) -> None:
 
 
 def _thinned(draws: FloatArray, count: int) -> FloatArray:
-    return draws[np.linspace(0, len(draws) - 1, count).round().astype(int)]
+    return draws.take(np.linspace(0, len(draws) - 1, count).round().astype(int), axis=0)

@@ -76,8 +76,10 @@ def build_front(equations: Sequence[Equation], missing: BoolArray) -> Front:
 
     width = (int(unknowns["slot"].max(initial=0)) // LANES + 1) * LANES
     count = len(unknowns)
-    space = [(2, len(entries)), (count, width), count, count, (width, width), (2, width)]
-    return Front(unknowns, entries, by_unknown.astype("u4"), unknowns["slot"][ids], *map(np.zeros, space))
+    space = [(2, len(entries)), (count, width), (count,), (count,), (width, width), (2, width)]
+    return Front(
+        unknowns, entries, by_unknown.astype("u4"), unknowns["slot"][ids], *(np.zeros(shape) for shape in space)
+    )
 
 
 def _entries(equations: Sequence[Equation], missing: BoolArray) -> tuple[Any, IntArray]:
