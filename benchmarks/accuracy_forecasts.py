@@ -42,7 +42,7 @@ def delphi() -> None:
         forecast = whyfore.fit(graph, past, **options | {"indicators": linked}).forecast(horizon)
         assert forecast.times.equals(times)
         for row in theirs[theirs.payload == name].itertuples():
-            [series] = (one for one in data.series() if options["indicators"][one.indicator].concept == row.concept)
+            [series] = (one for one in data.series() if options["indicators"][one.indicator]["concept"] == row.concept)
             actual = pd.Series(series.values, series.periods()).reindex(times).to_numpy()
             ratios.append(crps(forecast.draws(series.indicator), actual) / row.crps)
             print(f"{name} {row.concept}: {np.isfinite(actual).sum()} of {row.n:.0f} values, {ratios[-1]:.2f}")

@@ -91,7 +91,7 @@ def test_an_effect_passes_through_a_concept_without_an_indicator():
 
     assert lasting_effect(fit, "rain", "price") == pytest.approx(-0.8 * 0.7 * 2 / 10, rel=0.4)
     harvest = fit.states().query("concept == 'harvest'")
-    assert np.corrcoef(harvest.level[-150:], series["harvest"])[0, 1] > 0.3 and (harvest.level_sd > 0).all()
+    assert np.corrcoef(harvest.level[-150:], series["price"])[0, 1] < -0.7 and (harvest.level_sd > 0).all()
 
 
 def test_a_region_with_few_values_borrows_from_the_others():

@@ -66,7 +66,7 @@ def likenesses(
     by_key: defaultdict[Key | str, list[_Name]] = defaultdict(list)
     for concept, (aliases, opposites) in concepts.items():
         for text, sign in [(concept, 1), *((alias, 1) for alias in aliases), *((other, -1) for other in opposites)]:
-            for key in {_plain(text), *(mention.key for mention in read_wording(text).mentions)}:
+            for key in set[Key | str]([_plain(text), *(mention.key for mention in read_wording(text).mentions)]):
                 by_key[key].append(_Name(concept, text, sign))
     found: dict[str, dict[str, Likeness]] = {}
     for indicator, description in indicators.items():
@@ -78,7 +78,7 @@ def likenesses(
             *_acronyms(indicator),
             *_acronyms(description or ""),
         } - {""}
-        names = {name for key in (*reach, *spellings) for name in by_key.get(key, ())}
+        names = {name for key in list[Key | str]([*reach, *spellings]) for name in by_key.get(key, ())}
         best: dict[str, Likeness] = {}
         for name in sorted(names, key=lambda name: (name.concept, name.text, name.sign)):
             if _plain(name.text) in spellings:
