@@ -35,8 +35,8 @@ def test_the_answer_comes_first_and_agrees_with_the_forecast(study, page):
     latest = study.data().select("phase", "north").values[-1]
 
     assert sections == ["answer", "drivers", "forecasts", "scenarios", "track", "assumptions", "sources", "data"]
-    likeliest, low, high = np.bincount(draws.astype(int)).argmax(), *np.quantile(draws, [0.1, 0.9], method="nearest")
-    assert ["north", f"{latest:g}", f"{likeliest}", f"{low:g} to {high:g}", f"{np.mean(draws > latest):.0%}"] in rows
+    low, median, high = np.quantile(draws, [0.1, 0.5, 0.9], method="nearest")
+    assert ["north", f"{latest:g}", f"{median:g}", f"{low:g} to {high:g}", f"{np.mean(draws > latest):.0%}"] in rows
     assert "quick, approximate fit" in page.find("body/header").text_content()
 
 
@@ -136,7 +136,7 @@ def test_in_a_browser_it_fits_the_screen_and_an_arrow_opens_its_evidence(study, 
         tab, complaints = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(), []
         tab.on("console", lambda message: complaints.append(message.text))
         tab.goto(study.run(quick=True).briefing.as_uri())
-        tab.locator(".graph a circle").first.click(force=True)
+        tab.locator(".graph a text").first.click(force=True)
         assert tab.locator(".card:target").is_visible()
         for width in (1200, 380):
             tab.set_viewport_size({"width": width, "height": 800})

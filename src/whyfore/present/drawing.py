@@ -102,7 +102,7 @@ def _key(strokes: list[Stroke], unmeasured: bool, width: float) -> list[tuple[fl
         (Stroke(way, 2), meaning) for way, meaning in meanings.items() if any(one.direction == way for one in strokes)
     ]
     marks += [(Stroke(0, 2, dashed=True), "words only")] * any(one.dashed for one in strokes)
-    marks += [(Stroke(0, 0, conflict=True), "data disagree")] * any(one.conflict for one in strokes)
+    marks += [(Stroke(0, 0, conflict=True), "data and words disagree")] * any(one.conflict for one in strokes)
     marks += [(None, "not measured")] * unmeasured
     placed, x, row = [], 12.0, 0
     for mark, meaning in marks:

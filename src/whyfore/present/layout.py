@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from textwrap import wrap
 
+import numpy as np
+
+from whyfore.common.arrays import FloatArray
 from whyfore.graph.graph import Graph
 
 Point = tuple[float, float]
@@ -14,6 +17,7 @@ FONT_SIZE = 13
 LINE_HEIGHT = 15
 _LETTER = 7.6  # wide enough for the broadest of the usual sans-serif fonts
 _MARGIN = 16
+_BADGE = 9  # the half width of an edge's sign
 _PAGE = 900, 950
 _MANY_CONCEPTS = 25
 _MOST_ROUTED = 400  # past this many edges, ranks and curved routes take minutes
@@ -34,7 +38,10 @@ class Box:
 
 @dataclass(frozen=True)
 class Route:
-    """An edge: a Bézier curve through `points`, also as an SVG `path`, then an arrowhead whose point is at `tip`."""
+    """An edge: a Bézier curve through `points`, also as an SVG `path`, then an arrowhead whose point is at `tip`.
+
+    `middle` is a place on it with room for a sign.
+    """
 
     cause: str
     effect: str
@@ -95,21 +102,30 @@ def _laid_out(concepts: tuple[str, ...], pairs: tuple[tuple[str, str], ...], dir
         x, y = map(float, text.split(",")[-2:])
         return round(x - left + _MARGIN, 1), round(top - y + _MARGIN, 1)
 
-    boxes = (
+    boxes = tuple(
         Box(name, *point(centre), *size, own)
         for name, centre, size, own in zip(concepts, centres, sizes, lines, strict=True)
     )
-    routes = (_route(*pair, *map(point, spline)) for pair, spline in zip(pairs, splines, strict=True))
-    return GraphLayout(round(right - left + 2 * _MARGIN), round(top - bottom + 2 * _MARGIN), (*boxes,), (*routes,))
+    taken, routes = np.zeros((len(boxes) + len(pairs), 4)), []
+    taken[: len(boxes)] = [(box.x, box.y, box.width / 2, box.height / 2) for box in boxes]
+    for place, (pair, spline) in enumerate(zip(pairs, splines, strict=True), len(boxes)):
+        tip, *points = map(point, spline)
+        middle = _clear_point(np.array(points), taken[:place])
+        taken[place] = *middle, _BADGE, _BADGE
+        first, *rest = (f"{x:g},{y:g}" for x, y in points)
+        routes.append(Route(*pair, tuple(points), f"M{first}C{' '.join(rest)}", tip, middle))
+    return GraphLayout(round(right - left + 2 * _MARGIN), round(top - bottom + 2 * _MARGIN), boxes, tuple(routes))
 
 
-def _route(cause: str, effect: str, tip: Point, *points: Point) -> Route:
-    first, *rest = (f"{x:g},{y:g}" for x, y in points)
-    pieces = len(points) // 3
-    around = points[pieces // 2 * 3 :][:4]
-    weights = (1 / 8, 3 / 8, 3 / 8, 1 / 8) if pieces % 2 else (1, 0, 0, 0)
-    x, y = (round(sum(w * at[axis] for w, at in zip(weights, around, strict=False)), 1) for axis in (0, 1))
-    return Route(cause, effect, points, f"M{first}C{' '.join(rest)}", tip, (x, y))
+def _clear_point(points: FloatArray, taken: FloatArray) -> Point:
+    """The place on a curve nearest its middle where a badge covers nothing. `taken` has centres and half sizes."""
+    t = np.linspace(0, 1, 13)[:, None]
+    blend = np.hstack([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3])
+    along = np.vstack([blend @ points[start : start + 4] for start in range(0, len(points) - 1, 3)])
+    lengths = np.append(0, np.hypot(*np.diff(along, axis=0).T).cumsum())
+    room = (np.abs(along[:, None] - taken[:, :2]) - taken[:, 2:]).max(axis=2).min(axis=1)
+    x, y = along[np.argmin(np.abs(lengths - lengths[-1] / 2) + 30 * np.maximum(_BADGE + 2 - room, 0))].round(1).tolist()
+    return x, y
 
 
 def _width(text: str) -> float:

@@ -12,7 +12,7 @@ from whyfore.present.fans import Fan, Subject
 from whyfore.present.words import LIKELY, amount, listed, percent, period_name, span, with_unit
 
 __all__ = [
-    "caveat", "edge_words", "effect_sentence", "effect_way", "in_units", "lever_phrase", "likeliest",
+    "caveat", "edge_words", "effect_sentence", "effect_way", "in_units", "lever_phrase", "median_text",
     "outlook_sentence", "range_text", "regions_sentence", "trend", "value_text",
 ]  # fmt: skip
 
@@ -36,11 +36,8 @@ def value_text(fan: Fan, value: float, step: int = -1) -> str:
     return amount(value, max(width, 10) if fan.subject.whole and value == round(value) else width)
 
 
-def likeliest(fan: Fan, step: int = -1) -> float:
-    """The most likely level of an ordered scale, or else the median."""
-    if fan.chances:
-        return max(fan.chances, key=lambda level: fan.chances[level][step])
-    return float(fan.bands["q50"][step])
+def median_text(fan: Fan, step: int = -1) -> str:
+    return value_text(fan, fan.bands["q50"][step], step)
 
 
 def range_text(fan: Fan, step: int = -1) -> str:
@@ -62,15 +59,14 @@ def trend(fan: Fan) -> int:
 def outlook_sentence(fan: Fan) -> str:
     """Where one series is heading in one region."""
     subject, when = fan.subject, period_name(fan.times[-1])
-    name, value = subject.title + (f" in {fan.region}" if fan.region else ""), value_text(fan, likeliest(fan))
+    name, value = subject.title + (f" in {fan.region}" if fan.region else ""), median_text(fan)
     if subject.kind == "unmeasured":
         level = {1: "likely to be above", -1: "likely to be below", 0: "not clearly above or below"}[trend(fan)]
         return f"{name}: {level} its usual level in {when}. Nothing measures it, so this has no units."
     latest = f"{value_text(fan, fan.latest[1])} in {period_name(fan.latest[0])}" if fan.latest else ""
-    if fan.chances:
-        chance = percent(fan.chances[likeliest(fan)][-1])
-        was = f" It was {latest}." if latest else ""
-        return f"{name}: most likely {value} in {when}, with a chance of {chance}.{was}"
+    if fan.chances and fan.latest:
+        higher = percent(fan.chance_above(fan.latest[1]))
+        return f"{name}: about {value} in {when}, against {latest}. The chance of a higher level by then is {higher}."
     move = {1: "likely to rise from", -1: "likely to fall from", 0: ""}[trend(fan) if latest else 0]
     value, likely = in_units(value, subject), f"The likely range is {range_text(fan)}."
     if move:
@@ -93,11 +89,10 @@ def regions_sentence(fans: Sequence[Fan]) -> str:
     likely = "more likely than not" if subject.stepped else "likely"
     change = f"It is {likely} to {', and to '.join(moves)}." if moves else "No region is clearly rising or falling."
     change = change if any(fan.latest for fan in fans) else ""
-    about = "most likely" if top.chances else "about"
-    high, low = (in_units(value_text(fan, likeliest(fan)), subject) for fan in (top, bottom))
+    high, low = (in_units(median_text(fan), subject) for fan in (top, bottom))
     return (
-        f"{subject.title} in {period_name(top.times[-1])}: highest in {top.region} ({about} {high}) and lowest in "
-        f"{bottom.region} ({about} {low}). {change}"
+        f"{subject.title} in {period_name(top.times[-1])}: highest in {top.region} (about {high}) and lowest in "
+        f"{bottom.region} (about {low}). {change}"
     ).strip()
 
 

@@ -12,7 +12,7 @@ from whyfore.present import summaries
 from whyfore.present.briefing.material import Material
 from whyfore.present.briefing.reasons import Reasons, reasons
 from whyfore.present.charts import extent, fan_svg
-from whyfore.present.fans import Fan, Subject, difference_fan, fan
+from whyfore.present.fans import Fan, Subject, difference_fan, fan, subject_of
 from whyfore.present.words import listed
 
 MOST_CHARTS = 900  # for each section; past it, a series shows its first regions only
@@ -68,7 +68,9 @@ def _scenario(
     pooled: Mapping[str, Fan | None] = {name: difference_fan(forecast, name, fit=fit) for name in names}
     several = len(forecast.regions) > 1
     sentences = [
-        summaries.effect_sentence(moved, several) if (moved := pooled[name]) else f"It does not reach {name}."
+        summaries.effect_sentence(moved, several)
+        if (moved := pooled[name])
+        else f"It does not reach {subject_of(forecast, name).label}."
         for name in targets
     ]
     if not any(moved and summaries.effect_way(moved) for moved in map(pooled.get, targets)):

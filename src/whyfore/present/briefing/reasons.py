@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from whyfore import analysis
@@ -18,6 +19,7 @@ from whyfore.present.words import amount, percent, signed, with_unit
 
 _MOST_LEVERS = 8
 _MOST_PARTS = 7
+_NOISE = 0.08  # a change under this share of the forecast's deviation may be the chance of the draws
 _MOST_CURVES = 12
 _MOST_REGIONS = 12
 _CONCEPTS_BY_REGIONS = 120  # the size of a sample of regions
@@ -64,6 +66,8 @@ def reasons(fit: Fit, forecast: Forecast, name: str, regions: Sequence[str | Non
     rows = [(row.part, row.amount) for row in table.itertuples() if signed(row.amount, scale) != "0"][:_MOST_PARTS]
     rest = found.total - sum(size for _, size in rows)
     rows += [("all else", rest)] * (signed(rest, scale) != "0")
+    if not found.scenario and scale < _NOISE * np.mean([forecast.draws(name, one)[:, -1].std() for one in sample]):
+        rows = []
     longest = max((abs(size) for _, size in rows), default=0) or 1
     return Reasons(
         subject,
