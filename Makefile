@@ -27,6 +27,7 @@ lint: setup
 
 bench: setup
 	$(BIN)/uv pip install --quiet --python .venv --constraint constraints.txt --editable ".[bench]"
+	$(BIN)/uv pip install --quiet --python .venv --no-deps truthdiscovery
 	$(BIN)/python -m benchmarks
 
 pins: setup

@@ -1,5 +1,6 @@
 """The command line: parse, call the library, show."""
 
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -59,6 +60,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print("`whyfore COMMAND --help` explains a command, and `whyfore --version` gives the version.")
         print("To begin: whyfore new demo --example food-security, and then whyfore run demo")
         return 0
+
+    if isinstance(sys.stdout, io.TextIOWrapper):  # names come in any script, whatever the locale
+        sys.stdout.reconfigure(encoding="utf-8")
 
     from cyclopts import CycloptsError
 
