@@ -26,8 +26,14 @@ routes = APIRouter()
 
 
 def create_app(workbench: Workbench) -> FastAPI:
-    """The ASGI application. FastAPI's own documentation pages are off, because they load scripts from elsewhere."""
-    app = FastAPI(title="Whyfore", docs_url=None, redoc_url=None, openapi_url="/api/openapi.json")
+    """The ASGI application. FastAPI's documentation pages and telemetry are off, since both reach other machines."""
+    app = FastAPI(
+        title="Whyfore",
+        docs_url=None,
+        redoc_url=None,
+        openapi_url="/api/openapi.json",
+        telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
+    )
     app.state.workbench = workbench
     app.include_router(routes)
     app.mount("/static", StaticFiles(directory=_STATIC))

@@ -37,7 +37,8 @@ def why(now: Moment, asked: Question) -> dict[str, Any]:
         "target": name,
         "time": period_name(found.time),
         **{part: getattr(found, part) for part in ("sentence", "parts", "total", "doubt")},
-        "levers": reasons.lever_bars(fit, name, now.horizon),
+        "levers": reasons.lever_bars(fit, name, now.horizon, found.subject.stepped),
+        "stepped": found.subject.stepped,
         "loops": [dict(zip(("loop", "kind", "sentence"), row, strict=True)) for row in reasons.loop_rows(fit)],
     }
 

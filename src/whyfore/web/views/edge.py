@@ -41,6 +41,10 @@ def account(now: Moment, cause: str, effect: str, region: str | None) -> dict[st
     }
 
 
+def sentence_count(edge: Edge) -> int:
+    return len({(one.statement.document, one.statement.sentence) for one in edge.evidence})
+
+
 def _beliefs(fit: Fit, edge: Edge, row: dict[str, Any], region: str | None) -> dict[str, Any]:
     """For the words, the data and the result: a 90% range around the mean, and the chance in each of equal bins."""
     margin = _Z90 * row["data_sd"]
@@ -49,7 +53,8 @@ def _beliefs(fit: Fit, edge: Edge, row: dict[str, Any], region: str | None) -> d
         "data": [row["data_mean"] - margin, row["data_mean"], row["data_mean"] + margin],
         "result": [row["q05"], row["mean"], row["q95"]],
     }
-    reach = 1.2 * max(0.25, *np.abs(ranges["words"]), *np.abs(ranges["result"]), abs(np.nan_to_num(row["data_mean"])))
+    reach = max(0.25, *np.abs(ranges["words"]), *np.abs(ranges["result"]))
+    reach = 1.2 * float(np.clip(np.abs(np.nan_to_num(ranges["data"])).max(), reach, 2.5 * reach))
     bounds = np.linspace(-reach, reach, _BINS + 1)
     models = [fit.model(region)] if region else fit.models
     draws = np.concatenate([model.effect(edge.cause, edge.effect).strength for model in models])

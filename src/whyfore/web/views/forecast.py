@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from pydantic import Field
 
+from whyfore.common.arrays import FloatArray
 from whyfore.common.errors import InputError
 from whyfore.model.fitted import Fit
 from whyfore.model.forecast import Forecast
@@ -17,6 +18,10 @@ from whyfore.web.changes import Asked
 from whyfore.web.moment import Moment, Scenario
 
 MOST_COMPARED = 6
+
+_LEAST_PAST = 15
+_WORTH_SHOWING = 0.03
+_CELL = 0.35  # how far a level's cell reaches to either side
 
 
 class Comparison(Asked):
@@ -77,11 +82,8 @@ def _series(
         differences.append(moved)
         sentence = summaries.effect_sentence(moved)
         scenarios.append({"level": _bands(level), "difference": _bands(moved), "sentence": sentence})
-    first, reading = int(np.floor(base.past_steps.min(initial=0))), baseline.outcome(region).simulation.dynamics.find(name)[1]
-    last, subject = len(base.times) - 1, base.subject
-    span = _span(levels, base.past_values)
+    subject, reading = base.subject, baseline.outcome(region).simulation.dynamics.find(name)[1]
     limits = (reading.scale.low, reading.scale.high) if reading else (-np.inf, np.inf)
-    wide = np.clip(span + np.ptp(span) * np.array([-0.4, 0.4]), *limits)
     return {
         **vars(subject),
         "title": subject.title,
@@ -92,11 +94,7 @@ def _series(
         "past": {"steps": base.past_steps, "values": base.past_values},
         "baseline": _bands(base),
         "scenarios": scenarios,
-        "axes": {
-            "level": _axis(span, subject.whole, (first, last), base),
-            "difference": _axis(_span(differences, [0]), False, (0, last), base),
-            "drawing": _axis(wide, subject.whole, (max(first, -last - 1), last), base),
-        },
+        "axes": _axes(levels, differences, limits),
     }
 
 
@@ -104,13 +102,30 @@ def _bands(one: Fan) -> dict[str, Any]:
     return {**one.bands, "middle": one.middle, "chances": {f"{level:g}": own for level, own in one.chances.items()}}
 
 
-def _span(fans: Sequence[Fan], others: Any) -> Any:
-    values = np.concatenate([others, *(part for one in fans for part in (one.bands["q10"], one.bands["q90"], one.middle))])
+def _axes(levels: Sequence[Fan], differences: Sequence[Fan], limits: tuple[float, float]) -> dict[str, Any]:
+    """The record gets little more room than the forecast, and a path may be drawn well beyond both."""
+    base = levels[0]
+    count, whole = len(base.times), base.subject.whole
+    recent = base.past_steps >= min(-_LEAST_PAST, -1.5 * count, base.past_steps.max(initial=-np.inf))
+    first = int(np.floor(base.past_steps[recent].min(initial=0)))
+    likely = [level for one in levels for level, own in one.chances.items() if own.max() >= _WORTH_SHOWING]
+    span = _span(levels, [*base.past_values[recent], *np.subtract(likely, _CELL), *np.add(likely, _CELL)])
+    wide = np.clip(span + np.ptp(span) * np.array([-0.4, 0.4]), *limits)
+    return {
+        "level": _axis(span, whole, first, base),
+        "difference": _axis(_span(differences, [0]), False, 0, base),
+        "drawing": _axis(wide, whole, max(first, -count), base),
+    }
+
+
+def _span(fans: Sequence[Fan], others: Sequence[float]) -> FloatArray:
+    bands = (part for one in fans for part in (one.bands["q10"], one.bands["q90"], one.middle))
+    values = np.concatenate([others, *bands])
     return np.array([values.min(), values.max()])
 
 
-def _axis(span: Any, whole: bool, steps: tuple[int, int], base: Fan) -> dict[str, Any]:
+def _axis(span: FloatArray, whole: bool, first: int, base: Fan) -> dict[str, Any]:
     """Ticks lie at thousandths of the height, and times at steps from the forecast's first."""
     axis = Axis.around(span, 0, 1000)
-    times = time_ticks(base.times[0], *steps)
-    return {"low": axis.low, "high": axis.high, "ticks": axis.ticks(whole), "first": steps[0], "times": times}
+    times = time_ticks(base.times[0], first, len(base.times) - 1)
+    return {"low": axis.low, "high": axis.high, "ticks": axis.ticks(whole), "first": first, "times": times}

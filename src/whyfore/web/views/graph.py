@@ -1,24 +1,33 @@
 """The graph, or a part of it, laid out."""
 
+from functools import lru_cache
 from typing import Any
 
 from pydantic import Field
 
 from whyfore.graph.edge import Edge
+from whyfore.graph.graph import Graph
 from whyfore.present.drawing import _arrowhead as arrowhead
 from whyfore.present.drawing import stroke
-from whyfore.present.layout import Route, lay_out
+from whyfore.present.layout import GraphLayout, Route, lay_out
+from whyfore.present.layout import _laid_out as laid_out
 from whyfore.web.changes import Asked
 from whyfore.web.moment import Moment
+from whyfore.web.views.edge import sentence_count
+
+_MOST_TURNED = 150  # edges; past it, a second layout would hold up each edit
+_laid_out = lru_cache(maxsize=32)(laid_out)
 
 
 class Part(Asked):
-    """With both `upstream` and `downstream`, the two parts are joined."""
+    """With both `upstream` and `downstream`, the two parts are joined. `width` and `height` are the room for it."""
 
     region: str | None = None
     upstream: str | None = None
     downstream: str | None = None
     depth: int | None = Field(None, ge=1)
+    width: int = Field(900, ge=1)
+    height: int = Field(900, ge=1)
 
 
 def drawn(now: Moment, part: Part) -> dict[str, Any]:
@@ -28,7 +37,7 @@ def drawn(now: Moment, part: Part) -> dict[str, Any]:
         above = whole.upstream(part.upstream, part.depth).concepts if part.upstream else ()
         below = whole.downstream(part.downstream, part.depth).concepts if part.downstream else ()
         graph = whole.subgraph([*above, *below])
-    layout, measured = lay_out(graph), {link["concept"] for link in structure.indicators.values()}
+    layout, measured = _fitting(graph, part), {link["concept"] for link in structure.indicators.values()}
     region = now.region(part.region) if part.region and now.fitted else None
     routes = {(route.cause, route.effect): route for route in layout.routes}
     return {
@@ -39,6 +48,15 @@ def drawn(now: Moment, part: Part) -> dict[str, Any]:
     }
 
 
+def _fitting(graph: Graph, room: Part) -> GraphLayout:
+    """Left to right or top to bottom, whichever can be drawn larger."""
+    if not 0 < len(graph.edges) <= _MOST_TURNED:
+        return lay_out(graph)
+    pairs = tuple((edge.cause, edge.effect) for edge in graph.edges)
+    layouts = (_laid_out(graph.concepts, pairs, direction) for direction in ("LR", "TB"))
+    return min(layouts, key=lambda layout: max(layout.width / room.width, layout.height / room.height))
+
+
 def _edge(edge: Edge, row: dict[str, Any] | None, route: Route | None) -> dict[str, Any]:
     line = stroke(edge, row)
     return {
@@ -46,7 +64,7 @@ def _edge(edge: Edge, row: dict[str, Any] | None, route: Route | None) -> dict[s
         "effect": edge.effect,
         "polarity": edge.polarity,
         "standing": edge.standing,
-        "sentences": len(edge.evidence),
+        "sentences": sentence_count(edge),
         "mean": row and row["mean"],
         **line._asdict(),
         "route": route and {"path": route.path, "head": arrowhead(route, line.width), "middle": route.middle},

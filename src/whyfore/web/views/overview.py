@@ -10,6 +10,7 @@ from whyfore.present.summaries import caveat
 from whyfore.present.words import period_name
 from whyfore.web.moment import Moment
 from whyfore.web.snapshot import Snapshot, as_typed, stamp
+from whyfore.web.views.edge import sentence_count
 
 MOST_LEFT_OUT = 500
 
@@ -36,7 +37,9 @@ def overview(now: Moment) -> dict[str, Any]:
         "rejected": settings.graph.reject,
         "left_out": _left_out(snapshot),
         "left_out_count": len(graph.left_out),
-        "notes": [*structure.notes, *notes],
+        "notes": [
+            note for note in (*structure.notes, *notes) if "--left-out" not in note
+        ],  # the page lists those itself
         **(_fitted(now) if now.fitted else {"regions": [], "step": None, "times": [], "target": None, "series": []}),
     }
 
@@ -87,7 +90,7 @@ def _left_out(snapshot: Snapshot) -> list[dict[str, Any]]:
             "cause": left.edge.cause,
             "effect": left.edge.effect,
             "polarity": left.edge.polarity,
-            "sentences": len(left.edge.evidence),
+            "sentences": sentence_count(left.edge),
             "removed": left.reason == REMOVED,
         }
         for left in ranked[:MOST_LEFT_OUT]

@@ -5,7 +5,7 @@ import { signed } from "../format.js";
 import { chart, line, mark } from "./plot.js";
 
 const ROWS = { words: ["Words", "the prior"], data: ["Data", "on their own"], result: ["Result", "the posterior"] };
-const [LEFT, RIGHT, ROW, AXIS] = [104, 132, 54, 38];
+const [LEFT, RIGHT, ROW, AXIS] = [108, 172, 54, 38];
 
 function scale(reach, width) {
   const inner = Math.max(width - LEFT - RIGHT, 60);
@@ -15,7 +15,7 @@ function scale(reach, width) {
 const interval = (x, y, [low, mean, high], width) => [
   mark("range", `M${x(low)},${y}H${x(high)}`),
   svg("circle", { cx: x(mean), cy: y, r: 4 }),
-  svg("text", { class: "y value", x: width - 92, y: y + 1 }, signed(mean, 0.1)),
+  svg("text", { class: "y value", x: width - 114, y: y + 1 }, signed(mean, 0.1)),
   svg("text", { class: "y", x: width - 2, y: y + 1 }, `${signed(low, 0.1)} to ${signed(high, 0.1)}`),
 ];
 
@@ -43,7 +43,7 @@ export function beliefsChart(beliefs) {
       ticks.map(([at, text]) => svg("text", { x: x(reach * (at / 500 - 1)), y: bottom + 14 }, text)),
       svg("text", { class: "y", x: x(0) - 14, y: bottom + 31 }, "← lowers"),
       svg("text", { class: "name", x: x(0) + 14, y: bottom + 31 }, "raises →"),
-      svg("text", { class: "y", x: width - 92, y: 12 }, "mean"),
+      svg("text", { class: "y", x: width - 114, y: 12 }, "mean"),
       svg("text", { class: "y", x: width - 2, y: 12 }, "90% range"),
     ];
     return [svg("svg", { class: "plot" }, rows, mark("zero", `M${x(0)},4V${bottom}`), labels)];

@@ -24,12 +24,13 @@ export function reading(series, { bands }, step, measure) {
 
 /** For an ordered scale, a cell for each level and step, as dark as it is likely. Runs share a level's height. */
 function cells(plot, chances, place, count) {
-  const height = Math.min(0.7 * (plot.y(0) - plot.y(1)), 36) / count;
+  const height = Math.min(0.8 * (plot.y(0) - plot.y(1)), (plot.bottom - plot.top) / 3) / count;
   return Object.entries(chances).map(([level, own]) =>
     own.map((opacity, step) => {
-      const y = Math.min(Math.max(plot.y(Number(level)) - (height * count) / 2, plot.top), plot.bottom - height * count);
-      const box = { x: plot.x(step - 0.5), y: y + place * height, width: plot.stepWidth, height };
-      return opacity >= 0.01 && svg("rect", { class: "cell", ...box, opacity: 0.75 * opacity });
+      const y = plot.y(Number(level)) + (place - count / 2) * height;
+      const box = { x: plot.x(step - 0.5), y, width: plot.stepWidth, height };
+      const inView = level > plot.axis.low && level < plot.axis.high;
+      return inView && opacity >= 0.01 && svg("rect", { class: "cell", ...box, opacity: 0.65 * opacity });
     }),
   );
 }
@@ -41,7 +42,11 @@ function layers(plot, runs) {
     if (Object.keys(chances).length) return inked(run, cells(plot, chances, place, runs.length));
     return inked(run, plot.band("outer", q10, q90), runs.length === 1 && plot.band("inner", q25, q75));
   });
-  const middles = runs.map((run) => inked(run, svg("polyline", { class: "middle", points: plot.points(run.bands.middle) })));
+  // The baseline is dotted and on top, so that it shows where a scenario follows it.
+  const middles = runs.toReversed().map((run) => {
+    const kind = classes("middle", { compared: run.colour === BASELINE.colour && runs.length > 1 });
+    return inked(run, svg("polyline", { class: kind, points: plot.points(run.bands.middle) }));
+  });
   return [ranges, middles];
 }
 

@@ -9,7 +9,7 @@ import { conceptMark, edgeMark, key } from "./marks.js";
 import { Viewport } from "./viewport.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-const [ZOOM, PAN_PIXELS, CROWDED_EDGES] = [1.3, 80, 40];
+const [ZOOM, PAN_PIXELS, CROWDED_EDGES, SETTLE_MILLISECONDS] = [1.3, 80, 40, 300];
 
 let viewport;
 let items = []; // each with `is` (as `state.selected` has it), its `element`, and its place
@@ -32,7 +32,8 @@ function item(is, [x, y], draw) {
 const load = inTurn(() =>
   attempt(async () => {
     const { part, region } = state;
-    const graph = await get("graph", { region, ...part });
+    const [width, height] = [$("#graph").clientWidth || 1, $("#graph").clientHeight || 1];
+    const graph = await get("graph", { region, width, height, ...part });
     const edges = graph.edges.filter((edge) => edge.route);
     items = [
       ...edges.map((edge) => item({ cause: edge.cause, effect: edge.effect }, edge.route.middle, (own) => edgeMark(edge, own))),
@@ -111,6 +112,12 @@ function explainAbsence() {
 export function startGraph() {
   viewport = new Viewport($("#graph"), $("#scene"));
   watch(["study", "region", "part"], load);
+  let settling = null;
+  const layOutAgain = () => {
+    clearTimeout(settling);
+    settling = state.graph && setTimeout(load, SETTLE_MILLISECONDS);
+  };
+  new ResizeObserver(layOutAgain).observe($("#map"));
   watch(["selected", "traced"], () => emphasise());
   watch(["status", "graph"], explainAbsence);
   $("#graph").onkeydown = onKey;

@@ -22,7 +22,7 @@ function edgeTable(heading, edges, label = edgeName) {
       edge.dashed && html("span", { class: "tag" }, "words only"),
     ],
     edge.mean === null ? WAYS[edge.polarity][0] : signed(edge.mean, 0.1),
-    bar(edge.mean, -reach, reach),
+    html("div", { class: WAYS[edge.direction][0] }, bar(edge.mean, -reach, reach)),
     edge.sentences,
   ]);
   return table([heading, "#Strength", "", "#Sentences"], rows, { class: "bars" });

@@ -125,7 +125,7 @@ async function draw() {
   const goal = html(
     "form",
     { onsubmit: seek },
-    html("div", { class: "row phrase" }, "To have it", threshold("Goal", form.goal, forget), region && `in ${region},`, "with a chance of", select("Chance", CHANCES, form.goal.probability, setChance)),
+    html("div", { class: "row phrase" }, "To have it", threshold("Goal", form.goal, forget), `${region ? `in ${region}, ` : ""}with a chance of`, select("Chance", CHANCES, form.goal.probability, setChance)),
     leverTable(form.levers, forget),
     html("div", { class: "row" }, html("button", { class: "primary", key: "seek" }, "Find the smallest change"), hint("Limits such as -30%, 5 or 2 sd.")),
   );

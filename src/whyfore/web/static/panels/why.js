@@ -48,7 +48,7 @@ async function draw() {
       hint(answer.doubt),
       html("h3", {}, "What would move it most"),
       hint(`The effect by ${study.times.at(-1).label} of a lasting change of typical size${study.regions.length > 1 ? ", in a typical region" : ""}.`),
-      bars(["Lever", "#Effect", "", "#Likely range"], answer.levers),
+      bars(["Lever", "#Effect", "", answer.stepped ? "#Chance higher / lower" : "#Likely range"], answer.levers),
     ],
     html("h3", {}, "Feedback loops"),
     answer.loops.length ? html("ul", { class: "plain" }, answer.loops.map(loop)) : hint("The graph has none."),
