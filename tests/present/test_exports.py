@@ -104,6 +104,13 @@ def test_boxes_keep_apart_and_arrows_end_on_their_effects(count):
     assert json.loads(json.dumps(asdict(layout)))["width"] == layout.width
 
 
+def test_long_names_break_between_words():
+    names = ["wm/health/child_acute_malnutrition_rate", "wm/crop/price", "wm/fuel/price"]
+    layout = lay_out(graph_of([(names[1], names[0], 1), (names[2], names[0], 1)]))
+
+    assert {box.lines for box in layout.boxes} == {("child_acute_", "malnutrition_rate"), (names[1],), (names[2],)}
+
+
 def test_fits_and_forecasts_show_in_a_notebook(fit):
     assert whyfore.Fit is type(fit)
     shown = fit._repr_html_(), fit.forecast(3, scenario={"rain": {"change": "-40%"}})._repr_html_()

@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import pandas as pd
@@ -6,7 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.analysis.worlds import straight_fit
+import whyfore
+from tests.analysis.worlds import graph_of, looped_series, straight_fit
 from whyfore.present import summaries
 from whyfore.present.axes import Axis
 from whyfore.present.fans import difference_fan, fan
@@ -67,6 +69,17 @@ def test_a_fan_holds_the_record_and_the_forecasts_quantiles():
     assert plain["q90"] == list(forecast.table().query("indicator == 'rain'").q90)
     assert (plain["past"]["times"][-1], plain["past"]["values"][-1]) == ("2019-12", fit.data.select("rain").values[-1])
     assert fan(forecast, "rain").past_values == pytest.approx(plain["past"]["values"], rel=1e-5)
+
+
+def test_a_yearly_value_in_a_monthly_model_keeps_its_year():
+    yearly = pd.DataFrame({"year": range(2005, 2017), "crop_yield": np.arange(12.0) + 20})
+    parts = map(whyfore.read_indicators, [looped_series()[["month", "rain"]], yearly])
+    fit = whyfore.fit(graph_of([("rain", "crop_yield", 1)]), whyfore.Indicators.combine(parts), quick=True)
+
+    shown = fan(fit.forecast(3), "crop_yield", fit=fit)
+
+    assert re.match(r"crop_yield: .* 31(\.0+)? in 2016\b", summaries.outlook_sentence(shown))
+    assert list(shown.past_values) == [26, 27, 28, 29, 30, 31]
 
 
 def test_sentences_give_the_direction_in_real_units():

@@ -15,7 +15,7 @@ from whyfore.common.arrays import FloatArray
 from whyfore.model.forecast import Forecast
 
 SEASON = "its season and trend"
-OWN = "its own momentum"
+OWN = "its own ups and downs"
 HELD = "the scenario itself"
 READING = "rounding and measuring noise"
 OTHER_PATHS = "other paths and feedback"

@@ -10,6 +10,7 @@ import pandas as pd
 from whyfore.analysis.question import answer
 from whyfore.analysis.record import record
 from whyfore.common.arrays import FloatArray
+from whyfore.indicators import FREQUENCIES
 from whyfore.model.dynamics import Reading
 from whyfore.model.fitted import Fit
 from whyfore.model.forecast import Forecast, Outcome
@@ -17,6 +18,7 @@ from whyfore.model.forecast import _summary as summary
 from whyfore.present.words import capital
 
 _MOST_LEVELS = 10
+_FEWEST_VALUES = 6
 _MOST_POOLED = 40_000  # draws
 _LEAST_PAST = {"D": 60, "W": 60, "M": 26, "Q": 16, "Y": 12}
 
@@ -111,8 +113,11 @@ def fan(forecast: Forecast, name: str, region: str | None = None, fit: Fit | Non
     node, reading = outcome.simulation.dynamics.find(name)
     values, subject = outcome.values(node, reading), subject_of(forecast, name, fit)
     steps, past = _record(outcome, node, reading, region, fit)
-    latest = (forecast.times[0] + int(np.ceil(steps[-1])), float(past[-1])) if reading and len(steps) else None
+    latest = None
+    if reading and len(steps):
+        latest = _own_period(forecast.times[0] + int(np.ceil(steps[-1])), reading.name, fit), float(past[-1])
     shown = steps >= -max(_LEAST_PAST[forecast.times.freqstr[0]], 2 * len(forecast.times))
+    shown[-_FEWEST_VALUES:] = True
     levels = np.unique(values) if subject.stepped else ()
     chances = {float(level): (values == level).mean(axis=1) for level in levels} if len(levels) <= _MOST_LEVELS else {}
     return Fan(subject, region, forecast.times, summary(values), steps[shown], past[shown], chances, latest)
@@ -156,6 +161,14 @@ def unit_of(fit: Fit, indicator: str) -> str:
     about = fit.data.about.get(indicator) if fit.data else None
     each = f"a {fit.step}" if fit.indicators[indicator].covers == "total" else ""
     return f"{about.unit if about else ''} {each}".strip()
+
+
+def _own_period(step: pd.Period, indicator: str, fit: Fit | None) -> pd.Period:
+    """A yearly value in a monthly model belongs to its year, and not to the month in which it is drawn."""
+    if fit is None or fit.data is None:
+        return step
+    own = next(key.frequency for key in fit.data.keys if key.indicator == indicator)
+    return step.asfreq(own) if FREQUENCIES.index(own) > FREQUENCIES.index(fit.timeline.frequency) else step
 
 
 def _record(

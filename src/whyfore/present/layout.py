@@ -1,10 +1,11 @@
 """Where a graph's concepts and edges go on a page, as plain data: in pixels from the top left."""
 
+import re
 import threading
 import unicodedata
+from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
-from textwrap import wrap
 
 import numpy as np
 
@@ -16,6 +17,7 @@ Point = tuple[float, float]
 FONT_SIZE = 13
 LINE_HEIGHT = 15
 _LETTER = 7.6  # wide enough for the broadest of the usual sans-serif fonts
+_MOST_LINES = 5
 _MARGIN = 16
 _BADGE = 9  # the half width of an edge's sign
 _PAGE = 900, 950
@@ -84,7 +86,7 @@ def _laid_out(concepts: tuple[str, ...], pairs: tuple[tuple[str, str], ...], dir
     import pygraphviz
 
     places, crowded = {name: place for place, name in enumerate(concepts)}, len(concepts) > _MANY_CONCEPTS
-    lines = [tuple(wrap(name, 14 if crowded else 18, max_lines=4, placeholder="…")) or (name,) for name in concepts]
+    lines = [_lines(name, 14 if crowded else 18) for name in _short_names(concepts)]
     sizes = [(max(map(_width, own)) + 20, len(own) * LINE_HEIGHT + 16) for own in lines]
     spacing = {"nodesep": 0.26 if crowded else 0.34, "ranksep": 0.55 if crowded else 0.7, "nslimit": 4, "mclimit": 1}
     with _GRAPHVIZ:
@@ -115,6 +117,24 @@ def _laid_out(concepts: tuple[str, ...], pairs: tuple[tuple[str, str], ...], dir
         first, *rest = (f"{x:g},{y:g}" for x, y in points)
         routes.append(Route(*pair, tuple(points), f"M{first}C{' '.join(rest)}", tip, middle))
     return GraphLayout(round(right - left + 2 * _MARGIN), round(top - bottom + 2 * _MARGIN), boxes, tuple(routes))
+
+
+def _short_names(concepts: tuple[str, ...]) -> list[str]:
+    """An ontology's path, such as wm/concept/health/malnutrition, goes by its last part unless another shares it."""
+    ends = [name.rstrip("/").rpartition("/")[2] if name.count("/") > 1 else name for name in concepts]
+    counts = Counter(ends)
+    return [end if counts[end] == 1 else name for name, end in zip(concepts, ends, strict=True)]
+
+
+def _lines(name: str, letters: int) -> tuple[str, ...]:
+    """A line may also end after _ or /, and a word is cut only if it is far too long."""
+    lines = [""]
+    for word in re.findall(r"[^\s_/]{1,24}[\s_/]*|[\s_/]+", name):
+        if lines[-1] and len((lines[-1] + word).rstrip()) > letters:
+            lines.append("")
+        lines[-1] += word
+    lines = [" ".join(line.split()) for line in lines]
+    return (*lines[: _MOST_LINES - 1], lines[_MOST_LINES - 1] + "…") if lines[_MOST_LINES:] else tuple(lines)
 
 
 def _clear_point(points: FloatArray, taken: FloatArray) -> Point:

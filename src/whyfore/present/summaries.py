@@ -64,6 +64,9 @@ def outlook_sentence(fan: Fan) -> str:
         level = {1: "likely to be above", -1: "likely to be below", 0: "not clearly above or below"}[trend(fan)]
         return f"{name}: {level} its usual level in {when}. Nothing measures it, so this has no units."
     latest = f"{value_text(fan, fan.latest[1])} in {period_name(fan.latest[0])}" if fan.latest else ""
+    if subject.kind == "switch" and len(fan.chances) > 1:
+        on = max(fan.chances)
+        return f"{name}: the chance that it is on ({on:g}) in {when} is {percent(fan.chances[on][-1])}."
     if fan.chances and fan.latest:
         higher = percent(fan.chance_above(fan.latest[1]))
         return f"{name}: about {value} in {when}, against {latest}. The chance of a higher level by then is {higher}."

@@ -1,6 +1,7 @@
 """Numbers, periods and chances as a person would write them."""
 
 import math
+import re
 from collections.abc import Sequence
 
 import pandas as pd
@@ -66,8 +67,10 @@ def listed(items: Sequence[str], most: int = 5) -> str:
 
 
 def capital(text: str) -> str:
-    """For the start of a sentence. A name such as pH or eVouchers keeps its spelling."""
-    return text[:1].upper() + text[1:] if text.split(" ")[0].islower() else text
+    """For the start of a sentence. A name such as pH or cpi_2010 keeps its spelling."""
+    return (
+        text[:1].upper() + text[1:] if re.match(r"[^\W\d_]+(?![\w/])", text) and text.split(" ")[0].islower() else text
+    )
 
 
 def _magnitude(value: float) -> int:

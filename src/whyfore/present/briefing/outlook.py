@@ -66,15 +66,14 @@ def _scenario(
 ) -> Scenario:
     fit, levers = material.fit, material.levers.get(title, {})
     pooled: Mapping[str, Fan | None] = {name: difference_fan(forecast, name, fit=fit) for name in names}
-    several = len(forecast.regions) > 1
+    several, pushed = len(forecast.regions) > 1, {concept_of(fit, name) for name in levers}
     sentences = [
         summaries.effect_sentence(moved, several)
         if (moved := pooled[name])
         else f"It does not reach {subject_of(forecast, name).label}."
-        for name in targets
+        for name in [name for name in targets if concept_of(fit, name) not in pushed] or targets
     ]
     if not any(moved and summaries.effect_way(moved) for moved in map(pooled.get, targets)):
-        pushed = {concept_of(fit, name) for name in levers}
         others = (one for one in pooled.values() if one and one.subject.concept not in pushed)
         clear = [one for one in others if one.subject.kind != "unmeasured" and summaries.effect_way(one)]
         sentences += [summaries.effect_sentence(one) for one in sorted(clear, key=lambda one: one.size)[-1:]]
