@@ -47,7 +47,7 @@ def column(x, top, *lines):
     return [(x, top - 12 * number, line) for number, line in enumerate(lines)]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_text_reads_alike_however_it_was_saved(tmp_path, encoding, newline):
     path = tmp_path / "Note.TXT"
@@ -150,6 +150,7 @@ FRENCH = "La sécheresse a réduit les récoltes dans le nord du pays et les pri
         ("a.txt", "干旱导致粮食减产，冲突推高了价格。", "another language"),
         ("a.txt", "Kuraklık hasadı azalttı, çatışma ise gıda fiyatlarını ciddi biçimde yükseltti.", "another language"),
         ("a.txt", " \n", "empty"),
+        ("a.txt", bytes(range(1, 256)), "not text"),
         ("a.txt", b"\x00\x01\x02\xff\x00\x00\x81", "not text"),
         ("a.pdf", "Drought reduces harvests.", "not a PDF"),
         ("a.docx", "Drought reduces harvests.", "not a Word document"),

@@ -11,14 +11,13 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from charset_normalizer import from_bytes
 from pyarrow import csv as arrow_csv
 
 from whyfore.common.cells import Column, Sheet, check_size, whole
+from whyfore.common.decoding import text_of
 from whyfore.common.errors import InputError
 
 _SEPARATORS = "\t;|,"  # a comma is the likeliest to stand within a cell, so it loses ties
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 _SAMPLE_BYTES = 1 << 18
 _MOST_ODD_ROWS = 10_000
 _SAMPLE_ROWS = 400
@@ -45,12 +44,10 @@ def read_delimited(data: bytes, where: str, name: str, separator: str | None, en
 
 
 def decoded(data: bytes, where: str, encoding: str | None = None) -> str:
-    """The text of a file. Valid UTF-8 is UTF-8, even where another reading looks tidier, as "âˆ’1" does beside "−1"."""
-    matches = from_bytes(data, cp_isolation=[encoding] if encoding else _ENCODINGS, threshold=100)
-    match = next((one for one in matches if one.encoding == "utf_8" and "\0" not in str(one)), matches.best())
-    if match is None:
+    """The text of a table's file."""
+    if (text := text_of(data, encoding)) is None:
         raise InputError(f"{where}: this is not text in {encoding or 'a known encoding'}. Save it again as CSV UTF-8.")
-    return str(match).removeprefix("\ufeff")
+    return text
 
 
 def _rows(lines: Iterable[str], separator: str) -> Any:

@@ -1,9 +1,9 @@
 """What every format gives, the error that it raises, and the limits on documents."""
 
+import re
 from dataclasses import dataclass
 
-from charset_normalizer import from_bytes
-
+from whyfore.common.decoding import text_of
 from whyfore.common.errors import InputError
 
 MOST_MEGABYTES = 200
@@ -11,6 +11,8 @@ MOST_UNPACKED_MEGABYTES = 200
 MOST_MARKUP_MEGABYTES = 20
 MOST_PAGES = 10_000
 MEGABYTE = 2**20
+_CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f]")
+_SAMPLE = 100_000
 
 
 class UnreadableError(InputError):
@@ -28,10 +30,10 @@ class Extract:
 
 def decode(content: bytes) -> str:
     """Text in any encoding that English is saved in, with every line ending made a line feed."""
-    match = from_bytes(content, cp_isolation=["utf_8", "utf_16", "utf_16_le", "cp1252"], threshold=1).best()
-    if match is None or str(match).count("\0") * 20 > len(str(match)):
+    text = text_of(content)
+    if text is None or len(_CONTROLS.findall(text[:_SAMPLE])) * 20 > len(text[:_SAMPLE]):
         raise UnreadableError("it is not text. Save it as UTF-8 text, or give it the suffix of its real format.")
-    return str(match).replace("\0", " ").replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\0", " ").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def check_size(size: int, most_megabytes: int, what: str) -> None:
