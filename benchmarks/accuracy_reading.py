@@ -45,6 +45,7 @@ def is_set_aside(line: str) -> bool:
 def parts_of(name: str) -> Iterator[tuple[str, list[str]]]:
     lines = (SENTENCES / f"{name}.jsonl").read_text(encoding="utf-8").splitlines()
     yield "whole", lines
+    yield "development", [line for line in lines if not is_set_aside(line)]
     yield "set aside", [line for line in lines if is_set_aside(line)]
 
 
@@ -71,8 +72,9 @@ def reader_scores() -> None:
     rows = list(report_rows())
     sets.append(("reports", "whole", [json.dumps(row) for row in rows]))
     labels = LABELS.read_text(encoding="utf-8").splitlines()
-    aside = [json.dumps(row) for row, label in zip(rows, labels, strict=True) if is_set_aside(label)]
-    sets.append(("reports", "set aside", aside))
+    for part, wanted in (("development", False), ("set aside", True)):
+        chosen = (row for row, label in zip(rows, labels, strict=True) if is_set_aside(label) == wanted)
+        sets.append(("reports", part, [json.dumps(row) for row in chosen]))
     for part, is_epa in (("FEWS NET, USAID", False), ("EPA", True)):
         sets.append(("reports", part, [json.dumps(row) for row in rows if row["doc"].startswith("epa") == is_epa]))
     print("| Sentences | Part | Rows | Precision | Recall | F1 | Sign right |", "|---" * 7 + "|", sep="\n")

@@ -130,6 +130,17 @@ def test_embeddings_join_like_meanings_and_never_opposites_unflipped():
             assert placed(phrase, Vocabulary([Concept(name)], embeddings=True))[:2] != (name, 1)
 
 
+def test_where_a_thing_came_from_does_not_decide_its_concept():
+    vocabulary = Vocabulary([Concept("drought"), Concept("basic needs")], embeddings=True)
+    assert placed("new drought-related needs", vocabulary) == ("basic needs", 1, "embedding")
+
+
+def test_an_empty_head_and_a_bearing_are_not_part_of_the_concept():
+    vocabulary = Vocabulary([Concept("poverty"), Concept("price trend")])
+    assert placed("poverty factors", vocabulary)[:2] == ("poverty", 1)
+    assert placed("a downward price trend", vocabulary)[:2] == ("price trend", -1)
+
+
 def test_real_reports_give_the_main_drivers_of_hunger(shared_data):
     paths = [path for path in sorted((shared_data / "reports").glob("*.txt")) if not path.name.startswith("epa")]
     statements = [each for reading in read_documents(paths) for each in reading.statements if not each.negated]
@@ -141,3 +152,4 @@ def test_real_reports_give_the_main_drivers_of_hunger(shared_data):
             signs.setdefault((cause.concept, effect.concept), set()).add(each.sign * cause.sign * effect.sign)
     assert signs["rainfall", "vegetation"] == signs["conflict", "food insecurity"] == {1}
     assert signs["price", "food insecurity"] == {1}
+    assert ("vegetation", "rainfall") not in signs

@@ -106,6 +106,43 @@ Growth slowed, reflecting weaker exports. | exports + growth
 Reduced supply pushed prices higher. | supply - prices
 Pest control raises yields. | pest - yields
 Fighting forced families to flee. | fighting + displacement of families
+Due to the drought, the little water available attracted herds from valleys where there were no rains. | drought - water
+Because of the war, villages where rains failed lost their income. | war - income
+The fuel tax introduced by parliament in 1990 reduced pollution. | fuel tax - pollution
+The plan will deliver gains through a scheme that rewards thrift, reduces costs, and ensures results. | scheme - costs
+By reducing pollution, and conducting regular inspections of factories, the law protects health. | law - pollution; law + health; pollution - health
+Floods make it harder for farmers to sell grain. | floods - farmers sell grain
+Because of poor roads, it is difficult for traders to reach markets. | roads + traders reach markets
+Erratic rainfall reduced yields. | rainfall + yields
+Drought resulted in yields that were well below normal. | drought - yields
+Not only will reducing smog improve health, but it will avoid damage to crops. | smog - health; smog - crops
+Two staples, maize and rice, drive inflation. | staples + inflation
+The rule cut methane, soot and CO2 emissions. | rule - methane emissions; rule - soot emissions; rule - CO2 emissions
+Research and development raises productivity. | research and development + productivity
+Heat causes increased susceptibility to disease. | heat + susceptibility to disease
+Drought poses a serious risk to food security. | drought - food security
+Smog poses smaller risks for public health. | smog - public health
+Warming has led to adverse impacts on health and nutrition. | warming - health; warming - nutrition
+Rising costs have led many firms to cut jobs. | costs - jobs
+Prices are so high that demand has fallen. | prices - demand
+The deficit led to a tax on coal exports and oil exports. | deficit + tax on coal exports; deficit + tax on oil exports
+Conflict reduced the availability and quality of seed. | conflict - availability of seed; conflict - quality of seed
+Strict limits, based on science, that reduce smog are needed. | strict limits - smog
+The toll includes deaths due to heat, fires and blackouts due to wind. | heat + deaths; wind + blackouts
+Frost damaged local annual and perennial crops. | frost - local annual and perennial crops
+Acid rain damages forests, lakes and streams, and makes them unsuitable for fish. | acid rain - forests; acid rain - lakes; acid rain - streams
+The subsidy has been successful in reducing poverty. | subsidy - poverty
+Voters back the expansion of the program to reduce poverty. | program - poverty
+Yields fell due to drought and/or pests. | drought - yields; pests - yields
+The program resulted in emission reductions well below the cap. | program - emission
+These factors have restricted trade. |
+Something causes inflation. |
+The survey data provide food security outcomes. |
+The formula must account for different health needs. |
+As officials noted, because rains failed, prices rose. | rains - prices
+The losses include lost sales, and repairs due to hail. | hail + repairs
+Rain has enabled households to begin sowing. | rain + households begin sowing
+Lowland areas of Oromia will increase grain demand. |
 Prices rose by 30% in May. |
 The government raised its forecast. |
 The box contains twelve eggs. |

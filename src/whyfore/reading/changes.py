@@ -95,7 +95,7 @@ _STATES = {
         insufficient inadequate scarce scant minimal deficient unavailable absent meagre meager colder cooler sparse
         subdued sluggish record-low""",
     Change.BETTER: "good better favorable favourable",
-    Change.WORSE: "poor poorer bad worse unfavorable unfavourable drier",
+    Change.WORSE: "poor poorer bad worse unfavorable unfavourable drier erratic unreliable patchy",
 }
 STATES = {adjective: change for change, adjectives in _STATES.items() for adjective in adjectives.split()}
 # These move a thing's price, not the thing.

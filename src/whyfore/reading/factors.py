@@ -13,11 +13,14 @@ _LINKS = listed("of in to on for")  # between a word of change and its thing
 _KEPT_PREPOSITIONS = listed("of in to on for from over about among between along toward towards against into per")
 _LEADING_ONLY = {"growth": Change.UP, "delay": Change.DOWN, "change": Change.UP, "spread": Change.UP}
 _ADJECTIVAL = ("al", "ive", "ic", "ous", "ary", "ble", "nant", "ly", "-related", "-induced")
-_TRAILING = listed("earlier later more less further faster sooner particularly especially mainly even also too")
+_TRAILING = listed(
+    "earlier later more less further faster sooner particularly especially mainly even also too well available"
+)
 _BREAKS = lexicon.PREPOSITIONS | {"above", "below"}
 _HARMS = listed("damage degradation destruction")  # "crop damage" is less crop, but "lung damage" is a thing itself
 _REMEDIES = listed("control resolution eradication abatement reducing")  # "pest control" is fewer pests
 _BANS = listed("ban moratorium embargo rationing")
+_BEARINGS = {"upward": Change.UP, "downward": Change.DOWN}  # unlike a level, these never name the thing
 _MOST_WORDS = 6
 
 
@@ -103,6 +106,10 @@ def read_factor(words: Sequence[str]) -> Factor:
         if tail and low[end] in _LINKS and not fixed:
             change = change or (_LEADING_ONLY.get(head) if low[end] in ("in", "of") and alone else None)
             measure = not kept or (head in lexicon.MEASURES and low[end] in ("of", "for"))
+            if felt := _felt(low, start, end):
+                outer += filter(None, [state, felt])
+                start = end + 1
+                continue
             measure = measure or (head in ("effect", "impact") and low[end] == "of" and "on" not in low[end:])
             if measure or (change and (alone or low[end] == "of")):
                 outer += filter(None, [state, change])
@@ -115,7 +122,7 @@ def read_factor(words: Sequence[str]) -> Factor:
             named = [i for i in range(start, end) if low[i] in changes.SIZES] or [
                 i for i in range(start, end) if level_of(low[i])
             ]
-            kept, state = sorted({*kept, *named}), None  # "drier conditions"
+            kept, state = sorted({*kept, *named}), None if named else state  # "drier conditions"
         if state and start < end and low[start].endswith("ing") and low[start] in changes.VERBS:
             outer, state = [*outer, state], None
         if low[start : start + 1] == ["no"]:
@@ -140,6 +147,15 @@ def is_setting(words: Sequence[str]) -> bool:
     if tuple(singular(word.lower()) for word in words[-2:]) in lexicon.COMPOUNDS:
         return False
     return singular(last) in lexicon.PLACES or lexicon.is_time(last) or lexicon.is_number(last)
+
+
+def _felt(low: Sequence[str], start: int, end: int) -> Change | None:
+    """What "adverse impacts on" or "a risk to" does to the good thing that follows."""
+    head, link = singular(low[end - 1]), low[end]
+    if head in ("effect", "impact") and link == "on":
+        return changes.tone_of(low[start:end])
+    threatens = head in ("risk", "threat", "danger") and link in ("to", "for")
+    return Change.DOWN if threatens and lexicon.valence(low[end + 1 :]) > 0 else None
 
 
 def _is_range(joined: list[str], word: str) -> bool:
@@ -183,7 +199,7 @@ def _modifiers(low: Sequence[str], start: int, end: int) -> tuple[list[int], Cha
         modifies = index < end - 1 and not _in_compound(low, index)
         if modifies and (word in changes.SIZE_ADVERBS or (word in changes.SIZES and not of_people)):
             size = size or changes.SIZE_ADVERBS.get(word, word)
-        elif modifies and (level := level_of(word)) and not (of_people and word == "poor"):
+        elif modifies and (level := level_of(word) or _BEARINGS.get(word)) and not (of_people and word == "poor"):
             levels.append(level)
         elif (word in ("'s", "’s") and kept) or not _says_nothing(word, modifies, bool(kept)):
             kept.append(index)

@@ -3,6 +3,7 @@
 Embeddings put opposites side by side ("food security" is at 0.82 from "food insecurity"), so rules have the last word.
 """
 
+import re
 from functools import cache
 
 import numpy as np
@@ -19,6 +20,8 @@ _LEAST_IF_HELD = 0.4  # an ontology's term that the phrase holds, though not as 
 _SAME_HEAD = 0.15  # "production" is more like "crop production" than "production practices"
 _CANDIDATES = 8
 _MOST_HARM_GAP = 0.15
+# Where a thing came from and when would draw it to the wrong concept: "flood-related costs" are no kind of flood.
+_ORIGIN = re.compile(r"\b(?:\w+-(?:related|induced|driven|linked)|new|newer|latest) (?=\w)")
 
 
 def by_meaning(phrases: list[str], tiers: list[Targets]) -> dict[str, Grounding]:
@@ -30,7 +33,8 @@ def by_meaning(phrases: list[str], tiers: list[Targets]) -> dict[str, Grounding]
     targets = [target for tier in tiers for target in tier.all if target.how != "own"]
     if not phrases or not targets:
         return {}
-    terms = [term_of(phrase) for phrase in phrases]
+    terms = [term_of(_ORIGIN.sub("", phrase)) for phrase in phrases]
+    terms = [term if term.roots else term_of(phrase) for term, phrase in zip(terms, phrases, strict=True)]
     wordings = encode([target.term.text for target in targets])
     _, owners = np.unique([target.concept for target in targets], return_inverse=True)
     centres = np.zeros((owners.max() + 1, wordings.shape[1]), dtype=np.float32)

@@ -74,7 +74,7 @@ _NEGATIVE_PREFIX = re.compile(
     r"non-?(?=\w{4})|un(?!i|der|til|less|rest)(?=\w{4})|(?:in|im(?=[mpb])|il(?=l)|ir(?=r))(?=\w{3,}(?:ility|ble|acy|iency))"
 )
 _SKIPPED = lexicon.PREPOSITIONS | lexicon.DETERMINERS | listed("and or ’s")
-_LIGHT = lexicon.LIGHT - {"state", "share"} | listed("scheme process")
+_LIGHT = lexicon.LIGHT - {"state", "share"} | listed("scheme process factor")
 _ASIDES = re.compile(r"\([^()]*\)|, [A-Z]\w*$")
 _SPOILERS = listed(
     """negative ill broken cleared unpaid unmet contaminated polluted dirty spoiled spoilt rotten dead barren fake

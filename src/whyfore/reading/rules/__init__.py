@@ -18,7 +18,11 @@ from whyfore.reading.sentences import Sentence
 from whyfore.reading.statement import Statement
 
 _BATCH = 256
-_NO_THINGS = lexicon.FILLERS | listed("last next more less up normal usual")
+_NO_THINGS = lexicon.FILLERS | listed("last next more less up normal usual short long near medium")
+# These stand for a thing that is named elsewhere, if at all.
+_PLACEHOLDERS = listed("result answer issue thing factor increase decrease effort action step way fact matter")
+_LANDS = listed("area region zone district province county woreda lowland highland")
+_INDEFINITE = listed("something anything everything nothing whatever")
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,7 +86,14 @@ def _statements(syntax: Syntax, topic: list[Factor], piece: _Piece) -> Iterator[
 
 def _pairs(link: Link) -> Iterator[tuple[Factor, Factor]]:
     causes, effects = ([each for each in side if _names_something(each)] for side in (link.causes, link.effects))
+    causes = [each for each in causes if not _is_place(each)]
     return ((cause, effect) for cause, effect in product(causes, effects) if cause.text.lower() != effect.text.lower())
+
+
+def _is_place(factor: Factor) -> bool:
+    """A named place can suffer an effect, but it cannot be a cause: "lowland areas of Oromia"."""
+    named = any(word.istitle() for word in factor.words[1:])
+    return named and factor.head in _LANDS and not factor.moves
 
 
 def _names_something(factor: Factor) -> bool:
@@ -94,7 +105,8 @@ def _names_something(factor: Factor) -> bool:
     )
     settings = (word.istitle() or word in _NO_THINGS or is_setting([word]) for word in factor.words)
     adverb = len(words) == 1 and words[0].endswith(("ally", "ely", "tly", "dly"))
-    return not (unresolved or adverb or empty or (is_setting(factor.words) and all(settings)))
+    blank = all(word in _PLACEHOLDERS or word in _NO_THINGS for word in map(singular, words)) or words[0] in _INDEFINITE
+    return not (unresolved or adverb or empty or blank or (is_setting(factor.words) and all(settings)))
 
 
 def _phrase(factor: Factor, sentence: str) -> str:

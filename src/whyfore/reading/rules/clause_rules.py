@@ -6,6 +6,7 @@ from dataclasses import replace
 from whyfore.reading import changes
 from whyfore.reading.changes import Change
 from whyfore.reading.factors import Factor, level_of
+from whyfore.reading.inflection import inflected
 from whyfore.reading.rules.clauses import LINKING, clause_end, clause_factors, is_denied
 from whyfore.reading.rules.cues import Signal
 from whyfore.reading.rules.links import Context, Link
@@ -14,6 +15,7 @@ from whyfore.reading.rules.phrases import factors_after
 from whyfore.reading.rules.subjects import verb_after, verb_before
 from whyfore.reading.rules.syntax import BE, MODALS, Syntax
 
+_REPORTING = inflected("say mention note explain report state suggest") | {"said"}
 _NO_CONJUNCTION_AFTER = ("even", "as", "such", "well", "know", "see", "ask")
 
 
@@ -24,7 +26,8 @@ def subordinate_links(context: Context, signal: Signal) -> Iterator[Link]:
     if inner is None or not _introduces(syntax, signal, inner):
         return
     before, main = syntax.before(signal.start), verb_before(syntax, signal.start)
-    if main is None or syntax[before].tag in ("CC", ":") or syntax[before].low == "that":
+    aside = main is not None and syntax[main].low in _REPORTING and "as" in syntax.low[max(main - 4, 0) : main]
+    if main is None or aside or syntax[before].tag in ("CC", ":") or syntax[before].low == "that":
         comma = next((index for index in range(inner, len(syntax)) if syntax[index].low in (",", "then")), inner + 1)
         main = verb_after(syntax, comma)
     if main is None:
@@ -82,6 +85,22 @@ def degree_links(context: Context, signal: Signal) -> Iterator[Link]:
     action = [word.text for word in syntax.words[quality + 2 : min(clause_end(syntax, quality + 3), quality + 5)]]
     effects = [] if syntax.signal_at(quality + 2) else [Factor(tuple(action), (Change.PREVENTED,), clause=True)]
     yield Link(causes, effects, "degree: too", quality)
+
+
+def excess_links(context: Context) -> Iterator[Link]:
+    """Prices are so high that demand falls."""
+    syntax = context.syntax
+    for index, word in enumerate(syntax.low):
+        if word == "so" and syntax[index + 1].tag == "JJ" and syntax[index + 2].low == "that":
+            verb, later = syntax.before(index), verb_after(syntax, index + 3)
+            if syntax[verb].low in LINKING and later is not None:
+                quality, subjects = syntax[index + 1].low, context.subjects(verb)
+                causes = [
+                    each.graded(quality) if level_of(quality) else replace(each, words=(quality, *each.words))
+                    for each in subjects
+                    if not each.is_actor
+                ]
+                yield Link(causes, context.outcome(later), "degree: so that", later)
 
 
 def comparative_links(context: Context) -> Iterator[Link]:

@@ -27,6 +27,8 @@ _MANNERS = {
     "more": Change.UP,
     "less": Change.DOWN,
 }
+_EASE = dict.fromkeys(["difficult", "hard", "harder", "impossible"], Change.DOWN)
+_EASE |= dict.fromkeys(["easy", "easier", "possible"], Change.UP)
 _DENIALS = NEGATIONS | inflected("fail") | listed("no unlikely unable")
 _SETTING_PREPOSITIONS = ("in", "during", "between", "across", "than", "through", "since", "until")
 _CLAUSE_WORDS = 7
@@ -71,6 +73,21 @@ def clause_factors(syntax: Syntax, verb: int, subjects: list[Factor] | None = No
     return [thing.changed(Change.PREVENTED) for thing in things] if denied else things
 
 
+def eased_action(syntax: Syntax, start: int) -> list[Factor]:
+    """The action in "difficult for farmers to sell grain", which is then less, or in "easier to", more."""
+    quality = syntax.onward(start + (syntax[start].low in ("more", "less")))
+    quality -= syntax[quality - 1].low in _EASE  # "harder" may be tagged as an adverb
+    end = clause_end(syntax, quality)
+    to = next((at for at in range(quality, end) if syntax[at].low == "to" and syntax[at + 1].tag == "VB"), None)
+    if syntax[quality].low not in _EASE or to is None or "it" not in syntax.low[max(start - 5, 0) : start]:
+        return []
+    doers = syntax.low.index("for", quality) + 1 if "for" in syntax.low[quality:to] else to
+    doer = Factor(tuple(word.text for word in syntax.words[doers:to] if word.low not in lexicon.DETERMINERS))
+    less = Change.DOWN if "less" in syntax.low[start:quality] else None
+    actions = _quoted(syntax, to + 1, clause_end(syntax, to + 2), [doer])
+    return [each.changed(_EASE[syntax[quality].low]).changed(less) for each in actions if each.words[1:]]
+
+
 def _changed(syntax: Syntax, verb: int, end: int, subjects: list[Factor]) -> list[Factor]:
     word, after = syntax[verb].low, syntax.onward(verb + 1)
     size = size_near(syntax, verb, end)
@@ -82,6 +99,8 @@ def _changed(syntax: Syntax, verb: int, end: int, subjects: list[Factor]) -> lis
     existential = word in LINKING and syntax[syntax.before(syntax.group_start(verb))].low == "there"
     if existential or (objects and word in _UNDERGOES):
         return [each.changed(Change.PREVENTED if syntax[after].low == "no" else None) for each in objects]
+    if word in _HAPPENS and syntax[verb + 1].tag == "VBG" and not objects and all(each.is_actor for each in subjects):
+        return []  # people who "begin sowing" have not themselves begun
     if word in EVENTS:
         undergoers = objects if objects and syntax.signal_at(verb) else subjects
         return [Factor((EVENTS[word], "of", *each.words)) for each in undergoers]
@@ -92,6 +111,8 @@ def _changed(syntax: Syntax, verb: int, end: int, subjects: list[Factor]) -> lis
         and syntax[verb + 1].low in ("more", "less", "fewer")
     ):
         return [replace(each, words=(word, *each.words)) for each in objects]  # "herders sell more animals"
+    if word in LINKING and (eased := eased_action(syntax, verb + 1)):
+        return eased
     if word in LINKING:
         if priced := next((each for each in syntax.low[verb + 1 : min(end, verb + 4)] if each in changes.PRICED), None):
             less = Change.DOWN if "less" in syntax.low[verb + 1 : verb + 4] else None

@@ -65,7 +65,7 @@ CUES = [
         protect, mean, preserve, sustain""",
         needs="value",
     ),
-    *_cues("verb", "make, leave, keep, render, let, push, pull, send", needs="complement"),
+    *_cues("verb", "make, leave, keep, render, let, push, pull, send, lead", needs="complement"),
     *(cue for change, verbs in changes.TRANSITIVE.items() for cue in _cues("verb", ",".join(verbs.split()), change)),
     *_cues("verb", "push up, drive up, speed up, pull up, force up, bid up, step up", Change.UP),
     *_cues(
@@ -96,7 +96,8 @@ CUES = [
         "adjective",
         """responsible for, blamed for, to blame for, conducive to, favorable for, favourable for, favorable to,
         favourable to, beneficial for, beneficial to, critical to, critical for, crucial to, crucial for, essential to,
-        essential for, vital to, vital for, necessary for, necessary to, key to, effective in, effective at""",
+        essential for, vital to, vital for, necessary for, necessary to, key to, effective in, effective at,
+        successful in, successful at, instrumental in""",
     ),
     *_cues("adjective", "good for", Change.BETTER),
     *_cues("adjective", "effective against", Change.DOWN),

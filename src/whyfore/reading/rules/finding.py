@@ -25,6 +25,7 @@ _FOR_CUES: dict[Kind, Callable[[Context, Signal], Iterator[Link]]] = {
 _FOR_SENTENCES = (
     verb_rules.means_links,
     noun_rules.compound_links,
+    clause_rules.excess_links,
     clause_rules.comparative_links,
     clause_rules.proportion_links,
 )

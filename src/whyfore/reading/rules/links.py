@@ -6,6 +6,7 @@ from whyfore.reading import lexicon
 from whyfore.reading.factors import Factor, is_setting
 from whyfore.reading.inflection import listed
 from whyfore.reading.rules.clauses import clause_factors
+from whyfore.reading.rules.phrases import chunk_start, factors_after
 from whyfore.reading.rules.subjects import first_conjunct, is_relative, subject_of, verb_after, verb_before
 from whyfore.reading.rules.syntax import RELATIVES, Syntax
 
@@ -84,6 +85,8 @@ class Context:
             return self._event(main, shares_subject=word == "while"), "participle"
         if word == "to":
             nouns = subject_of(syntax, verb) if syntax.is_noun(before - 1) else []
+            if nouns and not any(each.head in _INSTRUMENTS for each in nouns):  # "calls for a law to cut smog"
+                nouns = factors_after(syntax, chunk_start(syntax, before), before)
             return [each for each in nouns if each.head in _INSTRUMENTS], "purpose"
         subjects = self.subjects(verb)
         if word in ("it", "they") and main is not None and syntax[syntax.before(before)].low in ("but", "and", ";"):

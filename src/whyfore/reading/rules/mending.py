@@ -1,5 +1,7 @@
 """Mend the parser's usual slips over which words are verbs."""
 
+from dataclasses import replace
+
 from whyfore.reading import changes, lexicon
 from whyfore.reading.inflection import inflected, listed, singular
 from whyfore.reading.parsing import Word
@@ -21,15 +23,18 @@ _OPENING_ADVERBS = listed(
     already likewise otherwise together rather soon once well almost about not never"""
 )
 _PREPOSITIONAL = listed("including according following given owing depending reflecting")
+_TAKE_NOUNS = listed("susceptibility vulnerability exposure resistance sensitivity access damage")  # after their "to"
 _BEFORE_NOUN = ("DT", "JJ", "JJR", "JJS", "PRP$", "POS", "IN", "CD", "TO", "WRB")
 _IN_NOUN_PHRASE = ("NN", "JJ", "VBG", "CD")
 
 
 def analysed(words: list[Word]) -> Syntax:
-    syntax = Syntax(words)
+    syntax = Syntax(words := _without_inversion(words))
     for index, word in enumerate(words):
         if _is_mistagged_noun(syntax, index):
             word.tag = "NN"
+        elif word.low == "and/or":
+            word.tag = "CC"
     for signal in syntax.signals:
         if signal.cue.kind == "verb" and _follows_change_noun(syntax, signal):
             syntax[signal.start - 1].tag, syntax[signal.start].tag = "NNS", "VBP"
@@ -58,7 +63,20 @@ def _is_mistagged_noun(syntax: Syntax, index: int) -> bool:
         return word.low.endswith(("ment", "tion", "ness", "ity")) or (word.low in lexicon.BAD and word.low != "dry")
     if word.tag == "RB" and index == 0:
         return syntax.is_noun(1) and not word.low.endswith("ly") and word.low not in _OPENING_ADVERBS
+    if word.tag == "VB" and syntax[index - 1].low == "to" and singular(syntax[index - 2].low) in _TAKE_NOUNS:
+        return True
     return word.tag in ("VB", "VBP") and word.dep in ("compound", "nsubj") and not syntax.signal_at(index)
+
+
+def _without_inversion(words: list[Word]) -> list[Word]:
+    """Read "Not only will A raise B" as "A raises B"."""
+    opening = [word.low for word in words[:3]]
+    if len(words) < 4 or opening[:2] != ["not", "only"] or opening[2] not in AUXILIARIES - BE - HAVE:
+        return words
+    rest = [replace(word, head=max(word.head - 3, -1)) for word in words[3:]]
+    if verb := next((word for word in rest if word.tag == "VB"), None):
+        verb.tag = "VBP"
+    return rest
 
 
 def _restore_tense(syntax: Syntax) -> None:
@@ -130,7 +148,7 @@ def _parallels_verb(syntax: Syntax, signal: Signal) -> bool:
     """As "limits" does in "disrupts trade and limits aid"."""
     after = syntax[signal.end]
     in_series = any(syntax[other.start].tag == "VBZ" for other in syntax.signals if other.start < signal.start)
-    return in_series and after.tag.startswith(("NN", "JJ", "DT"))
+    return after.low == "them" or (in_series and after.tag.startswith(("NN", "JJ", "DT")))
 
 
 def _clause_around(syntax: Syntax, index: int, commas: bool) -> range:
@@ -208,6 +226,8 @@ def _acts_as_verb(syntax: Syntax, index: int) -> bool:
         return False
     if (word.low, singular(after.low)) in lexicon.COMPOUNDS:
         return False
+    if before.tag in ("JJ", "CD") and _is_main_past(syntax, index, at):
+        return True
     if word.low in AUXILIARIES or (before.low in AUXILIARIES and before.tag != "POS" and word.dep != "amod"):
         return not _is_adjective_after_have(syntax, index, at)
     if before.tag in (",", "CC") and (word.low in lexicon.FILLERS or _opens_subject(syntax, index)):
@@ -221,6 +241,13 @@ def _acts_as_verb(syntax: Syntax, index: int) -> bool:
     if before.low in ("this", "that", "these"):
         return word.dep != "amod"
     return not (at < 0 or before.tag in _BEFORE_NOUN or before.tag.startswith("V"))
+
+
+def _is_main_past(syntax: Syntax, index: int, at: int) -> bool:
+    """A subject may end in an adjective or a date: "the water available drew herds", "a law of 1990 cut smog"."""
+    ends_subject = syntax.is_noun(at - 1) or (syntax[at].tag == "CD" and lexicon.is_time(syntax[at].low))
+    only_tense = sum(word.tag in FINITE for word in syntax.words) == 1
+    return ends_subject and syntax[index].tag == "VBD" and (syntax[index].dep == "ROOT" or only_tense)
 
 
 def _follows_verb_of_change(syntax: Syntax, index: int) -> bool:

@@ -14,7 +14,8 @@ from whyfore.reading.rules.subjects import subject_of, verb_after, verb_before
 from whyfore.reading.rules.syntax import BE, SUBORDINATORS, Syntax
 
 _EQUATING = LINKING | inflected("constitute represent pose")
-_LISTING = BE | inflected("include")
+_INCLUDING = inflected("include")
+_LISTING = BE | _INCLUDING
 _PARTITIVES = ("one", "some", "many", "two", "three")
 
 
@@ -156,7 +157,10 @@ def _explained(context: Context, signal: Signal) -> tuple[list[Factor], int]:
     no_subject_yet = main is None and (not syntax.is_noun(before - (syntax[before].low == ",")) or in_opening)
     new_clause = syntax[before].tag == "CC" and syntax[after].low == "," and following is not None
     if before < 0 or syntax[before].low in SUBORDINATORS or no_subject_yet or new_clause:
-        return context.outcomes_from(following), following or signal.start
+        outcomes = context.outcomes_from(following)
+        if following is not None and all(each.clause for each in outcomes):  # "Due to A, the scant water drew herds"
+            outcomes = [each for each in context.subjects(following) if each.moves] or outcomes
+        return outcomes, following or signal.start
     if syntax[before].low in BE:
         return context.subjects(before), before
     end = before + (syntax[before].low != ",")
@@ -169,7 +173,7 @@ def _explained(context: Context, signal: Signal) -> tuple[list[Factor], int]:
     clause = context.outcome(main)
     nested = any(main < other.start < start and other.cue.kind == "preposition" for other in syntax.signals)
     notable = any(each.moves or each.valence < 0 for each in nouns)
-    if nouns and nested and not signal.cue.needs:
+    if nouns and (nested or syntax[main].low in _INCLUDING) and not signal.cue.needs:
         return nouns[-1:], signal.start
     if nouns and (notable or syntax[start - 1].low == "on") and not any(each.moves for each in clause):
         return nouns, signal.start

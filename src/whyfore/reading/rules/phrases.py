@@ -4,9 +4,10 @@ import re
 from dataclasses import dataclass, replace
 
 from whyfore.reading import changes, lexicon
-from whyfore.reading.factors import Factor, is_setting, read_factor
+from whyfore.reading.changes import Change
+from whyfore.reading.factors import Factor, is_setting, level_of, read_factor
 from whyfore.reading.inflection import listed, singular
-from whyfore.reading.rules.syntax import RELATIVES, SUBORDINATORS, Syntax
+from whyfore.reading.rules.syntax import BE, RELATIVES, SUBORDINATORS, Syntax
 
 _JOINERS = [
     joiner.split()
@@ -20,6 +21,11 @@ _JOINER_STARTS = {joiner[0] for joiner in _JOINERS}
 _EXEMPLIFYING = ("including", "such", "like")
 _ENDS_PHRASE = SUBORDINATORS | listed("as since until despite after before compared according rather unlike except")
 _MEASURING = lexicon.NUMBER_WORDS | listed("many several last next")  # "output three weeks later"
+_COUNTS = dict(enumerate(["two", "three", "four", "five", "six"], start=2))
+_RELATIONAL = listed("emission problem benefit concentration")  # these are always of something
+_CHANGING = {*changes.NOUNS, "effect", "impact", "risk", "threat", "danger"}
+_ASPECTS = listed("availability affordability quality")  # as in "the availability and price of seed"
+_BINOMIALS = listed("cap/trade command/control research/development law/order slash/burn foot/mouth wear/tear")
 _SHARED_PREPOSITIONS = ("of", "to", "on")
 _QUANTITY = (
     r"(?:(?:about|around|nearly|almost|roughly|over|some|up to|more than|at least|as much as|an estimated) )?"
@@ -60,6 +66,8 @@ def factors_after(syntax: Syntax, start: int, stop: int | None = None) -> list[F
         if lead and item.joiner in _EXEMPLIFYING:
             in_examples = lead[1].head not in (lexicon.VAGUE - lexicon.LIGHT) | lexicon.KINDS
             factors = factors if in_examples else factors[:-1]
+        elif place == 1 and _names_members(syntax, items):
+            in_examples = True
         elif item.joiner not in ("", "and", "or"):
             in_examples = False
         shared = _as_part_of(syntax, *lead, item, factor) if lead else None
@@ -76,10 +84,10 @@ def factors_before(syntax: Syntax, end: int, head: int | None = None) -> list[Fa
 
 def phrase_start(syntax: Syntax, end: int, head: int | None = None) -> int:
     """Go back from a noun over whatever it merely completes: "lack of rain", "floods in Kenya", "heat and drought"."""
-    start = _chunk_start(syntax, end)
+    start = chunk_start(syntax, end)
     while start < end and syntax.is_noun(start - 2):
         signal = syntax.signal_before(start)
-        link, noun, earlier = syntax[start - 1].low, singular(syntax[start - 2].low), _chunk_start(syntax, start - 1)
+        link, noun, earlier = syntax[start - 1].low, singular(syntax[start - 2].low), chunk_start(syntax, start - 1)
         chunk_end = next((index for index in range(start, end) if syntax.is_preposition(index)), end)
         setting = is_place_or_time(syntax, start, chunk_end)
         if link in ("and", "or", "and/or"):
@@ -89,6 +97,7 @@ def phrase_start(syntax: Syntax, end: int, head: int | None = None) -> int:
             completes = (
                 link in ("of", "for") or setting or noun in changes.NOUNS or noun in ("access", "exposure", "demand")
             )
+            completes = completes and (setting or link not in ("through", "via"))
             reaches = link in lexicon.PREPOSITIONS and (completes or (head is not None and earlier <= head < start))
         if not reaches or link in _ENDS_PHRASE or (signal and signal.cue.kind != "source"):
             break
@@ -118,7 +127,17 @@ def list_items(syntax: Syntax, start: int, stop: int | None = None) -> list[Item
         # The last items are the subject of the next clause.
         items = items[: max((place for place, item in enumerate(items) if item.after_comma), default=len(items) - 1)]
         return items[: max((place + 1 for place, item in enumerate(items) if item.joiner), default=1)]
+    if stop is None and items and _is_parallel(syntax, items):
+        return items[:1]
     return items[:sure]
+
+
+def _is_parallel(syntax: Syntax, items: list[Item]) -> bool:
+    """Whether the list breaks at its first comma, as in "deaths due to heat, fires and blackouts due to wind"."""
+    opening, closing = syntax.signal_before(items[0].start), syntax.signal_at(items[-1].end)
+    if not (opening and closing and opening.cue == closing.cue and syntax.is_noun(opening.start - 1)):
+        return False
+    return [item.after_comma for item in items[1:]] == [True, *[False] * (len(items) - 2)]
 
 
 def list_end(syntax: Syntax, start: int) -> int:
@@ -132,6 +151,14 @@ def is_place_or_time(syntax: Syntax, start: int, end: int) -> bool:
     return named or is_setting([word.text for word in syntax.words[start:end]])
 
 
+def _names_members(syntax: Syntax, items: list[Item]) -> bool:
+    """Whether the later items only spell out the first, as in "three staples, maize, rice and wheat"."""
+    first, members = items[0], items[1:]
+    count = _COUNTS.get(len(members))
+    counted = count in syntax.low[first.start : first.end] and syntax[first.end - 1].tag == "NNS"
+    return counted and members[0].after_comma and not members[0].joiner
+
+
 def _joiner_at(syntax: Syntax, index: int) -> list[str]:
     if syntax[index].low not in _JOINER_STARTS:
         return []
@@ -140,7 +167,14 @@ def _joiner_at(syntax: Syntax, index: int) -> list[str]:
 
 def _can_open_item(syntax: Syntax, index: int) -> bool:
     first = syntax.onward(index)
-    return not syntax.is_preposition(first) and syntax[first].tag != "PRP" and syntax[index].low != "not"
+    word = syntax[first]
+    if (
+        word.tag == "VBG"
+        and word.dep == "conj"
+        and "by" in (syntax[word.head].low, syntax[syntax.before(word.head)].low)
+    ):
+        return False  # "by cutting waste and training staff"
+    return not syntax.is_preposition(first) and word.tag != "PRP" and syntax[index].low != "not"
 
 
 def _item_end(syntax: Syntax, start: int, limit: int) -> int:
@@ -169,6 +203,10 @@ def _joins_modifiers(syntax: Syntax, index: int) -> bool:
     before, after = syntax[index - 1], syntax[index + 1]
     if before.tag == "," and syntax[index].tag == "CC":
         return _joins_modifiers(syntax, index - 1)
+    if syntax[index].low == "and" and f"{before.low}/{after.low}" in _BINOMIALS:
+        return True
+    if before.tag == after.tag == "JJ" and after.head == index - 1 and syntax.is_noun(index + 2):
+        return before.low not in changes.BASELINES
     if before.low in changes.BASELINES or syntax[index - 2].low in ("than", "as") or syntax.is_noun(index - 2):
         return False
     modifier = before.tag in ("JJ", "JJR", "VBN") and before.dep not in ("pobj", "dobj", "nsubj")
@@ -176,7 +214,7 @@ def _joins_modifiers(syntax: Syntax, index: int) -> bool:
     return modifier and (participle or after.tag.startswith(("JJ", "RB", "CC", "NN")))
 
 
-def _chunk_start(syntax: Syntax, end: int) -> int:
+def chunk_start(syntax: Syntax, end: int) -> int:
     start = end
     while start > 0 and not syntax.is_verb(start - 1):
         word = syntax[start - 1]
@@ -203,11 +241,47 @@ def _factor(syntax: Syntax, item: Item, later: list[Item]) -> Factor:
     last = syntax[item.end - 1]
     if amount and last.low in ("percent", "%") and "by" not in words:
         words = words[:-2]
-    modifies = last.dep in ("nmod", "compound") and lexicon.valence([last.low]) >= 0 and not _prepositions(syntax, item)
+    is_aspect = last.low in _ASPECTS and not syntax.is_noun(item.end - 2)
+    modifies = (
+        not is_aspect
+        and last.dep in ("nmod", "compound")
+        and lexicon.valence([last.low]) >= 0
+        and not _prepositions(syntax, item)
+    )
     if later and modifies and later[0].start < last.head < later[-1].end:
         words.append(syntax[last.head].text)  # "pasture and water resources"
+    elif head := _shared_head(syntax, item, later):
+        words.append(head)
+    elif is_aspect and later and later[0].joiner and (links := _prepositions(syntax, later[0])):
+        words += ["of", *(word.text for word in syntax.words[links[0] + 1 : later[0].end])]
     factor = read_factor(words)
+    factor = replace(factor, state=factor.state or _level_in_relative(syntax, item.end))
     return replace(factor, amount=amount) if amount else factor
+
+
+def _level_in_relative(syntax: Syntax, index: int) -> Change | None:
+    """The level in "yields that were well below normal"."""
+    if syntax[index].low not in ("that", "which") or syntax[index + 1].low not in BE:
+        return None
+    words = syntax.low[index + 2 : index + 7]
+    base = next((place for place, word in enumerate(words) if word in changes.BASELINES), 0)
+    return level_of("-".join(words[base - 1 - (words[base - 1] == "than") : base + 1])) if base else None
+
+
+def _shared_head(syntax: Syntax, item: Item, later: list[Item]) -> str | None:
+    """The noun that a bare name shares with the list's last item: "methane, soot and CO2 emissions"."""
+    closing = next((other for other in later if other.joiner), None)
+    if closing is None or closing.joiner not in ("and", "or") or syntax[item.end - 1].tag not in ("NN", "NNP"):
+        return None
+    head, name = _head(syntax, closing), syntax[item.end - 1]
+    if head != closing.start + 1 or syntax[closing.start].tag == "DT" or not syntax.is_noun(head):
+        return None
+    if lexicon.valence([name.low]) < 0 or level_of(syntax[closing.start].low):
+        return None
+    relational = singular(syntax[head].low) in _RELATIONAL
+    return (
+        syntax[head].text if relational and (item.end - item.start == 1 or syntax[item.end - 2].low == "of") else None
+    )
 
 
 def _as_part_of(syntax: Syntax, first: Item, lead: Factor, item: Item, factor: Factor) -> Factor | None:
@@ -219,11 +293,12 @@ def _as_part_of(syntax: Syntax, first: Item, lead: Factor, item: Item, factor: F
         return None
     inner = bool(links) and syntax[head].dep == "conj" and syntax[head].head > links[0]
     bare, harm = syntax[item.start].tag != "DT", factor.valence < 0 <= lead.valence
-    after_change = links and lead.changes and singular(syntax[links[0] - 1].low) in changes.NOUNS
+    after_change = links and lead.changes and singular(syntax[links[0] - 1].low) in _CHANGING
     under_gerund = lead.changes and syntax[first.start].low in changes.SELDOM_ADJECTIVES
     if (after_change and (bare or inner) and not harm) or (under_gerund and bare):
         return replace(factor, changes=lead.changes, adjective=lead.adjective)
-    if inner and bare and head == item.end - 1 and factor.valence >= 0:
+    echoes = bool(links) and syntax[head].low == syntax[first.end - 1].low  # "a tax on coal exports and oil exports"
+    if bare and head == item.end - 1 and (echoes or (inner and factor.valence >= 0)):
         cut = next((place for place, word in enumerate(lead.words) if word in lexicon.PREPOSITIONS), -1)
         if syntax[links[0]].low in _SHARED_PREPOSITIONS and (len(links) == 1 or syntax[head].head < links[1]):
             return replace(lead, words=(*lead.words[: cut + 1], *factor.words))

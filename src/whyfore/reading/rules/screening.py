@@ -15,6 +15,7 @@ _CLUTTER = re.compile(r"[\"“”*]|https?://\S*[^\s.,;)]|\bPage \d+ of \d+")
 _QUESTION = re.compile(r"\?\W*$")
 _OTHER_CUES = re.compile(
     rf"-(?:{'|'.join(sorted(SUFFIXES))})\b|\bthe (?:more|less|\w+er)\b.*\bthe (?:more|less|\w+er)\b"
+    r"|\bso \w+ that\b"
 )
 _LOOKS_BACK = re.compile(
     r"(?:\w+, )?(?:this|that|because of this|due to this)(?:,| (?:in turn|\w+ly|\w+ed|led|has|had|is|was|will|would"

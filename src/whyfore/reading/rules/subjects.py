@@ -15,6 +15,7 @@ def subject_of(syntax: Syntax, verb: int) -> list[Factor]:
     before = syntax.before(start)
     noun_end = before - (syntax[before - 1].low == ",")
     if syntax[before].low in RELATIVES and syntax.is_noun(noun_end - 1):
+        noun_end = _before_aside(syntax, noun_end)
         return factors_before(syntax, noun_end, syntax[first].head)
     if syntax[start].tag in ("VBG", "VBN") and syntax.is_noun(before) and syntax[start].dep != "ROOT":
         return factors_before(syntax, before + 1, syntax[start].head)
@@ -36,6 +37,10 @@ def first_conjunct(syntax: Syntax, verb: int) -> int:
     alike = [other for other in earlier if form in (_form(syntax, other), _form(syntax, syntax.group_start(other)))]
     if not earlier:
         return verb
+    if (
+        syntax[start].tag == "VBZ"
+    ):  # "will help a scheme that rewards thrift and cuts costs": "cuts" is not under "will"
+        alike = [other for other in alike if syntax[syntax.group_start(other)].tag != "MD"] or alike
     return first_conjunct(syntax, syntax[verb].head if syntax[verb].head in alike else (alike or earlier)[-1])
 
 
@@ -60,7 +65,18 @@ def verb_after(syntax: Syntax, index: int) -> int | None:
 
 def is_relative(syntax: Syntax, verb: int) -> bool:
     before = syntax.before(syntax.group_start(verb))
-    return syntax[before].low in ("which", "who") or (syntax[before].low == "that" and syntax.is_noun(before - 1))
+    if syntax[before].low in ("which", "who") or (syntax[before].low == "that" and syntax.is_noun(before - 1)):
+        return True
+    # "Areas where rains failed" only says which areas.
+    opener = next((at for at in range(before, 0, -1) if syntax[at].tag in (",", "WRB") or syntax.is_finite(at)), 0)
+    return syntax[opener].low == "where" and syntax.is_noun(opener - 1)
+
+
+def _before_aside(syntax: Syntax, end: int) -> int:
+    """In "limits, based on science, that cut smog", the end of "limits"."""
+    comma = max((index for index in range(end) if syntax[index].low == ","), default=0)
+    participle = syntax[comma + 1].low.endswith("ed") and syntax.is_preposition(comma + 2)
+    return comma if syntax[end].low == "," and participle and syntax.is_noun(comma - 1) else end
 
 
 def _form(syntax: Syntax, verb: int) -> str:

@@ -7,7 +7,7 @@ from whyfore.reading import changes, lexicon
 from whyfore.reading.changes import Change, tone_of
 from whyfore.reading.factors import Factor, level_of
 from whyfore.reading.inflection import listed
-from whyfore.reading.rules.clauses import LINKING, clause_end, clause_factors, size_near
+from whyfore.reading.rules.clauses import LINKING, clause_end, clause_factors, eased_action, size_near
 from whyfore.reading.rules.cues import EVENTS, Cue, Signal
 from whyfore.reading.rules.links import Context, Link, is_phenomenon, with_size
 from whyfore.reading.rules.phrases import amount_in, factors_after, factors_before, list_end, list_items
@@ -19,6 +19,7 @@ _TAKE_INFINITIVES = listed("cause force compel enable allow prompt encourage lea
 _TAKE_BARE_VERBS = ("make", "let", "help")
 _TAKE_LEVELS = ("make", "keep", "leave", "render", "drive", "force", "push", "pull", "send", "bring")
 _EXPOSED = ("vulnerable", "susceptible", "prone", "exposed")
+_WISHES = listed("need goal target objective requirement priority concern")
 _SHIELDS = ("protect", "save")
 
 
@@ -127,11 +128,15 @@ def _objects(syntax: Syntax, signal: Signal) -> list[Factor]:
     if wording in _TAKE_CLAUSES and (syntax[start].low == "that" or syntax.is_finite(syntax.onward(end))):
         inner = verb_after(syntax, start)
         return [] if inner is None else clause_factors(syntax, inner)
+    if wording == "make" and syntax[start].low == "it" and (eased := eased_action(syntax, start + 1)):
+        return eased
     if wording == "help" and syntax.is_verb(verb := start + (syntax[start].low == "to")):
         return [] if syntax.signal_at(verb) else factors_after(syntax, verb + 1)
     if syntax.is_preposition(syntax.onward(start)) and syntax[start].low not in ("over", "about", "around"):
         return []
     objects = factors_after(syntax, start)
+    if wording == "pose":  # a smaller risk is still a risk
+        return [replace(each, changes=each.changes[:1], state=None) if each.changes else each for each in objects]
     if wording in _TAKE_INFINITIVES and syntax[end].low == "to" and syntax.is_verb(verb := syntax.onward(end + 1)):
         return clause_factors(syntax, syntax.group_end(verb), objects)
     if wording in _TAKE_BARE_VERBS and syntax[end].tag in ("VB", "VBP") and end > start:
@@ -172,13 +177,15 @@ def _with_complement(syntax: Syntax, start: int) -> list[Factor]:
 
 def _is_valued(factor: Factor) -> bool:
     """Whether the thing itself is good or bad. A "report on hunger" is neither."""
-    return factor.head == "benefit" or (factor.valence != 0 and factor.head not in lexicon.INFORMATION)
+    return factor.head == "benefit" or (factor.valence != 0 and factor.head not in lexicon.INFORMATION | _WISHES)
 
 
 def _vetted(cue: Cue, causes: list[Factor], effects: list[Factor]) -> tuple[list[Factor], list[Factor]]:
     """Drop the everyday senses. People who raise, cut or make things are acting, which is no effect of a quantity."""
     if cue.needs or not cue.signed or cue.change not in (None, Change.PREVENTED):
         causes = [each for each in causes if not each.is_actor]
+    if cue.needs == "value":  # data "support" and "provide" only beliefs
+        causes = [each for each in causes if each.head not in lexicon.INFORMATION]
     match cue.needs:
         case "phenomenon":
             eventful = any(each.moves or each.valence < 0 for each in causes)
