@@ -82,6 +82,14 @@ def test_a_yearly_value_in_a_monthly_model_keeps_its_year():
     assert list(shown.past_values) == [26, 27, 28, 29, 30, 31]
 
 
+def test_an_effect_that_changes_sides_is_told_on_both():
+    forecast = straight_fit().forecast(4, set={"rain": [90, 90, 0, 0]})
+
+    assert re.fullmatch(
+        r"It raises rain .*\. Later it lowers rain .*", summaries.effect_sentence(difference_fan(forecast, "rain"))
+    )
+
+
 def test_sentences_give_the_direction_in_real_units():
     fit = straight_fit()
     drought = fit.forecast(4, scenario={"rain": {"change": -10}})

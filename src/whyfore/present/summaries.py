@@ -16,6 +16,7 @@ __all__ = [
     "outlook_sentence", "range_text", "regions_sentence", "trend", "value_text",
 ]  # fmt: skip
 
+_WORTH_TELLING = 0.25  # of the greatest effect
 _NEGLIGIBLE = 0.02  # as a chance, or in standard deviations
 
 
@@ -99,19 +100,33 @@ def regions_sentence(fans: Sequence[Fan]) -> str:
     ).strip()
 
 
-def effect_way(difference: Fan) -> int:
-    """+1 or −1 if a scenario clearly raises or lowers a series when it does most; else 0."""
-    up, down = (difference.bands[name][difference.peak] for name in ("p_increase", "p_decrease"))
+def effect_way(difference: Fan, step: int | None = None) -> int:
+    """+1 or −1 if a scenario clearly raises or lowers a series at `step`, by default when it does most; else 0."""
+    step = difference.peak if step is None else step
+    up, down = (difference.bands[name][step] for name in ("p_increase", "p_decrease"))
     if difference.size < _NEGLIGIBLE or max(up, down) < (_NEGLIGIBLE if difference.subject.stepped else LIKELY):
         return 0
     return 1 if up > down else -1
 
 
 def effect_sentence(difference: Fan, pooled: bool = False) -> str:
-    """What a scenario does to one series, when it does most. `pooled` says that several regions are behind it."""
-    subject, step, way = difference.subject, difference.peak, effect_way(difference)
-    size, when = difference.middle[step], period_name(difference.times[step])
+    """What a scenario does to one series, when it does most. `pooled` says that several regions are behind it.
+
+    An effect that changes sides is told on both.
+    """
     it = f"In {difference.region}, it" if difference.region else "In a typical region, it" if pooled else "It"
+    peak = difference.peak
+    along = difference.middle * difference.middle[peak]
+    against = int(along.argmin())
+    if along[against] < -_WORTH_TELLING * along[peak] and effect_way(difference, against):
+        first, second = sorted([peak, against])
+        return f"{_effect_at(difference, first, it)} {_effect_at(difference, second, 'Later it')}"
+    return _effect_at(difference, peak, it)
+
+
+def _effect_at(difference: Fan, step: int, it: str) -> str:
+    subject, way = difference.subject, effect_way(difference, step)
+    size, when = difference.middle[step], period_name(difference.times[step])
     if not way and (subject.stepped or difference.size < _NEGLIGIBLE):
         return f"{it} hardly changes {subject.label}."
     if subject.stepped:
