@@ -154,3 +154,36 @@ def test_what_we_write_reads_back_the_same(tmp_path_factory, rows):
     path = tmp_path_factory.getbasetemp() / "written.csv"
     write_csv(table, path)
     assert_frame_equal(read_table(path).reset_index(drop=True), table, check_exact=True)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"```csv\n{CLEAN}```\n",
+        f"Here it is, as asked, in full:\n\n~~~\n{CLEAN}~~~\nTell me, if you like, what to add.\n",
+        f"{CLEAN}```",
+        "| place | count | share |\n|:--|---|--:|\n| NA | 1200 | 0.5 |\n| Côte d'Ivoire | 7 | |\n| ZA | 3 | 12.25 |\n",
+    ],
+)
+def test_markdown_around_a_table_is_left_out(tmp_path, text):
+    assert_frame_equal(read_table(saved(tmp_path, text)).reset_index(drop=True), EXPECTED)
+
+
+def test_one_fenced_column_keeps_its_header_and_its_lines(tmp_path):
+    assert read_table(saved(tmp_path, "```\nrain\n1\n2\n```\n")).to_dict() == {"rain": {3: 1, 4: 2}}
+
+
+@given(st.lists(st.floats(), min_size=1))
+def test_floats_are_written_exactly_and_stay_floats(values):
+    cells = [cell for (cell,) in csv.reader(io.StringIO(csv_text(pd.DataFrame({"x": values}))))][1:]
+    assert [repr(float(cell or "nan")) for cell in cells] == list(map(repr, values))
+    assert not any(cell.lstrip("-").isdigit() for cell in cells)
+
+
+def test_other_kinds_of_cell_are_written_as_pandas_writes_them():
+    days = pd.to_datetime(["2020-01-31", None])
+    columns = [days, days.to_period("M"), [True, False], pd.array([-1, None]), pd.Categorical(['a "b"', None])]
+    columns += [np.float32([0.1, np.nan]), [-2, "x,\ny"], [12345678901.5, -0.0], pd.array([0.5, None])]
+    table = pd.DataFrame(dict(enumerate(columns)))
+    for part in (table, table[:0]):
+        assert csv_text(part) == part.to_csv(index=False, lineterminator="\n")

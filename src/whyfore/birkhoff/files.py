@@ -14,7 +14,7 @@ from whyfore.common import progress
 from whyfore.common.errors import InputError
 from whyfore.common.files import write_text
 from whyfore.common.numbers import MISSING, NUMBER, UNREAD, read_cell
-from whyfore.common.tables import csv_text, read_table
+from whyfore.common.tables import csv_text, first_sheet, table_of
 
 Labelled = Literal["both", "rows", "columns", "none"]
 
@@ -46,13 +46,14 @@ class MatrixFile:
 
 def read_matrix_file(path: Path, labelled: Labelled | None = None) -> MatrixFile:
     """Read a matrix. Cells that are no numbers stay as they were written, for the solver's check to name."""
-    text = read_table(path, header=False, numbers=False)
+    sheet = first_sheet(path)
+    text = table_of(sheet, header=False, numbers=False)
     if len(text) == 1 and not any(map(_is_number, text.iloc[0])):
         raise InputError(f"{path}: the matrix is empty. Put rows of numbers under the header.")
     text = _labels_first(text, path)
     labelled = labelled or _find_labels(text.iloc[0].tolist(), text.iloc[:, 0].tolist(), path)
     has_header, has_names = labelled in ("both", "columns"), labelled in ("both", "rows")
-    cells = read_table(path, header=has_header).iloc[:, text.columns]
+    cells = table_of(sheet, header=has_header).iloc[:, text.columns]
     top, first = _header(text, cells), text.loc[cells.index[:1]].to_numpy().ravel()
     if has_header and len(first) > 2 and _are_remarks(first[1:]) and not any(map(_is_number, first)):
         raise InputError(f"{path}, line {cells.index[0]}: this looks like a second header. Keep just one.")
@@ -81,17 +82,18 @@ def read_line_of_numbers(given: str | None, option: str) -> float | list[float] 
 
 
 def _read_line_file(path: Path, option: str) -> list[float] | pd.Series:
-    text = read_table(path, header=False, numbers=False)
+    sheet = first_sheet(path)
+    text = table_of(sheet, header=False, numbers=False)
     numeric = [place for place in text.columns if any(map(_is_number, text[place]))]
     if not numeric:
         raise InputError(f"{path}: {option} needs numbers, and this file has none.")
     under_words = len(text) == 2 and not any(map(_is_number, text.iloc[0]))
     if len(numeric) > 1 and (len(text) == 1 or under_words):
-        cells = _numbers(read_table(path, header=under_words).iloc[:, numeric])
+        cells = _numbers(table_of(sheet, header=under_words).iloc[:, numeric])
         return cells.iloc[0] if under_words else cells.iloc[0].tolist()
     if len(numeric) > 1 and text.shape[1] > 2:
         raise InputError(f"{path}: {option} needs one column of numbers, with or without labels. Take the others out.")
-    cells = read_table(path, header=read_cell(text[numeric[-1]].iloc[0]).kind == UNREAD or not text.iloc[0, 0])
+    cells = table_of(sheet, header=read_cell(text[numeric[-1]].iloc[0]).kind == UNREAD or not text.iloc[0, 0])
     values = _numbers(cells.iloc[:, numeric[-1:]])
     if text.shape[1] == 1:
         return list(values.iloc[:, 0])

@@ -17,23 +17,36 @@ from whyfore.common.numbers import AMBIGUOUS, MISSING, NUMBER, read_cell, read_n
 from whyfore.common.sheets import open_sheets
 
 _NOTE = re.compile(r"(?i)[#*©]|(sources?|notes?|footnotes?|generated|exported|downloaded|last updated?)\b.*[: ]")
+_PLAIN = re.compile(r"-?(\d+\.?\d*|inf)")
 _TOP_ROWS = 200
+_TEXT = pa.large_string()
 
 
 def read_table(path: Path | str, *, header: bool = True, numbers: bool = True) -> pd.DataFrame:
     """A table as users save it, indexed by each row's line in the file.
 
     It may be text with any usual separator, a workbook (its first visible sheet with cells), Parquet or a zip. Empty
-    rows, titles above, notes below and repeats of the header are left out.
+    rows, titles above, notes below, Markdown fences and repeats of the header are left out.
 
     With `numbers`, a column that holds only numbers and missing-value words becomes numeric, and empty cells are
     missing; every other cell stays text, so that the region NA is not lost. Without `numbers`, an empty cell is "".
     Without `header`, the columns are numbered and the first row is data.
     """
+    return table_of(first_sheet(path), header=header, numbers=numbers)
+
+
+def first_sheet(path: Path | str) -> Sheet:
+    """The cells that `read_table` reads."""
     sheets = (part.load() for part in open_sheets(path) if not part.hidden)
-    sheet = next((sheet for sheet in sheets if sheet.columns), None)
+    cells = (_without_markdown(sheet) if sheet.separator else sheet for sheet in sheets if sheet.columns)
+    sheet = next((sheet for sheet in cells if sheet.columns), None)
     if sheet is None:
         raise InputError(f"{path}: this file is empty. Put a table in it.")
+    return sheet
+
+
+def table_of(sheet: Sheet, *, header: bool = True, numbers: bool = True) -> pd.DataFrame:
+    """`read_table` for cells that are already loaded, so that one file can be looked at in several ways."""
     if sheet.names and not header and not numbers:
         tops = (pa.array([name]) for name in sheet.names[-1])
         texts = (Column(pa.concat_arrays([top, column.text])) for top, column in zip(tops, sheet.columns, strict=True))
@@ -50,12 +63,11 @@ def read_table(path: Path | str, *, header: bool = True, numbers: bool = True) -
 
 def csv_text(table: pd.DataFrame) -> str:
     """CSV in which no text cell can run as a spreadsheet formula. `read_table` reads it back the same."""
-    safe = pd.DataFrame({place: _as_text(column) for place, (_, column) in enumerate(table.items())})
-    text = safe.set_axis(_as_text(table.columns.to_flat_index().to_series()), axis="columns")
-    # Python quotes only the characters that end its rows, so end them with both and then take the first off.
-    rows = str(text.to_csv(index=False, lineterminator="\r\n")).split('"')
-    rows[::2] = [unquoted.replace("\r\n", "\n") for unquoted in rows[::2]]
-    return '"'.join(rows)
+    if table.columns.empty:
+        return "\n"
+    header = ",".join(_written(table.columns.to_flat_index().to_series()).to_pylist())
+    rows = pc.binary_join_element_wise(*(_written(column) for _, column in table.items()), pa.scalar(",", _TEXT))
+    return "".join([(row or '""') + "\n" for row in [header, *rows.to_pylist()]])  # a lone empty cell is still a row
 
 
 def write_csv(table: pd.DataFrame, path: Path | str) -> None:
@@ -63,16 +75,52 @@ def write_csv(table: pd.DataFrame, path: Path | str) -> None:
     write_text(path, csv_text(table))
 
 
-def _as_text(column: pd.Series) -> pd.Series:
-    column = column.reset_index(drop=True)
+def _written(column: pd.Series) -> pa.Array:
+    """Each cell as it stands in a CSV."""
+    if column.dtype == np.float64:
+        return _written_floats(column.to_numpy())
     if isinstance(column.dtype, pd.StringDtype):
-        return pd.Series(guarded(whole(pa.array(column.array))), dtype="str")
-    if column.dtype.kind != "O" or isinstance(column.dtype, pd.PeriodDtype):
-        return column
-    cells = column.to_numpy(dtype=object, copy=True)
-    texts = [not (pd.api.types.is_number(cell) or pd.isna(cell) is True) for cell in cells]
-    cells[texts] = guarded(pa.array(map(str, cells[texts]), pa.string())).to_pylist()
-    return pd.Series(cells, dtype=object)
+        text = guarded(whole(pa.array(column.array)))
+    elif column.dtype.kind in "iu":
+        text = whole(pa.array(column))
+    elif column.dtype.kind != "O" or isinstance(column.dtype, pd.PeriodDtype):
+        text = whole(pa.array(column.astype("str").array))
+    else:
+        cells = column.to_numpy(dtype=object)
+        text = pa.array([None if pd.isna(cell) is True else str(cell) for cell in cells], _TEXT)
+        text = pc.if_else(pa.array(map(pd.api.types.is_number, cells), pa.bool_()), text, guarded(text))
+    text = text.cast(_TEXT).fill_null("")
+    return pc.replace_substring_regex(pc.replace_substring(text, '"', '""'), r'(?s)^.*[",\r\n].*$', r'"\0"')
+
+
+def _written_floats(values: FloatArray) -> pa.Array:
+    """Arrow finds the digits many times quicker than Python, but it writes 1.0 as 1, and 12 billion with an e."""
+    text = pa.array(values, from_pandas=True).cast(_TEXT)
+    if (odd := (values == np.trunc(values)) | (np.abs(values) >= 1e10)).any():
+        text = pc.replace_with_mask(text, odd, pa.array(map(repr, values[odd].tolist()), _TEXT))
+    return text.fill_null("") if text.null_count else text
+
+
+def _without_markdown(sheet: Sheet) -> Sheet:
+    """A table pasted from a chat or a README, without its code fence, the prose outside it, and its header's rule."""
+    first, keep = sheet.columns[0], np.ones(len(sheet.lines), dtype=bool)
+    if first.may_hold(b"`") or first.may_hold(b"~"):
+        fences = _matches(first, r"^(`{3,}|~{3,}) ?\w*$")
+        for column in sheet.columns[1:]:
+            fences = fences & ~column.filled()
+        paired = fences.any() and fences.sum() % 2 == 0
+        keep = ~fences & (np.cumsum(fences) % 2 == 1) if paired else ~fences
+    if sheet.separator == "|":
+        rules = np.all([_matches(column, r"^(:?-{3,}:?|:-+:?|-+:)?$") for column in sheet.columns], axis=0)
+        keep[np.flatnonzero(rules[:_TOP_ROWS])[:1]] = False
+    return _kept(sheet, keep)
+
+
+def _kept(sheet: Sheet, keep: BoolArray) -> Sheet:
+    if keep.all():
+        return sheet
+    kept = sheet.take(np.flatnonzero(keep))
+    return Sheet.of_columns(kept.where, kept.name, kept.columns, kept.lines, kept.separator)
 
 
 def _trimmed(sheet: Sheet, header: bool) -> Sheet:
@@ -102,10 +150,7 @@ def _trimmed(sheet: Sheet, header: bool) -> Sheet:
     keep[next(notes, len(counts)) :] = False
     if usual > 1 and lone.any():
         keep &= ~(lone & first.where(lambda text: pc.starts_with(text, "#")))
-    if keep.all():
-        return sheet
-    kept = sheet.take(np.flatnonzero(keep))
-    return Sheet.of_columns(kept.where, kept.name, kept.columns, kept.lines, kept.separator)
+    return _kept(sheet, keep)
 
 
 def _headed(sheet: Sheet) -> tuple[Sheet, list[str]]:
@@ -155,16 +200,17 @@ def _typed(sheet: Sheet) -> list[object]:
 
 def _may_be_numeric(column: Column) -> bool:
     top = column.take(slice(20)).text.to_pylist()
-    return all(read_cell(cell).kind in (NUMBER, MISSING) or cell in ("inf", "-inf") for cell in top)
+    return all(_PLAIN.fullmatch(cell) or read_cell(cell).kind in (NUMBER, MISSING) for cell in top)
 
 
 def _numeric(column: Column, values: FloatArray, missing: BoolArray) -> np.ndarray | None:
     """Whole numbers as integers. None for codes such as 007, and for a column of nothing but words."""
     if missing.all():
         return None if column.filled().any() else values
-    if column.is_text and _matches(column, r"^(0\d+|\d{19,})$").any():
+    integers = values == np.round(values)
+    if column.is_text and integers.any() and _matches(column, r"^(0\d+|\d{19,})$").any():
         return None
-    if missing.any() or (values != np.round(values)).any() or np.abs(values).max() >= 2.0**63:
+    if not integers.all() or np.abs(values).max() >= 2.0**63:
         return values
     if _matches(column, r"^-?\d+$").all():
         return np.array(column.text.cast(pa.int64()))
