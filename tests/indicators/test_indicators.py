@@ -142,3 +142,16 @@ def test_saved_data_load_whole_and_damaged_ones_are_refused(read):
 def test_every_setting_is_documented():
     page = (Path(__file__).parents[2] / "docs" / "data.md").read_text(encoding="utf-8")
     assert [name for name, field in TableOptions.model_fields.items() if f"`{field.alias or name}`" not in page] == []
+
+
+def test_data_saved_in_version_1_still_load_whole(cells):
+    data = Indicators.from_bytes((Path(__file__).parent / "saved/version-1.bin").read_bytes())
+
+    assert cells(data) == {
+        "cases@Kenya": {"2019-12-24": 1, "2020-01-01": 2, "2020-01-08": 3},
+        "poverty@Kenya": {"2019": 4, "2020": None, "2022": 6.5},
+    }
+    assert (data.spans.tolist(), data.censored.tolist()) == ([1, 1, 1, 1, 1, 3], [0, 0, 0, -1, 0, 0])
+    assert (data.weeks52, data.region_codes, data.about["poverty"]) == (True, {"Kenya": "KEN"}, ("%", "", "t.csv"))
+    assert data.notes[-1].text == "The weeks come 52 to a year, starting again each 1 January."
+    assert data.dropped == (("t.csv", "repeats of another row's value", 1, "7"),)
