@@ -61,6 +61,12 @@ def run() -> Iterator[Row]:
         continental = partial(pd.read_csv, path, sep=";", decimal=",")
         yield beside("Read a shuffled continental CSV", size, ours, "pandas.read_csv, told the format", continental)
 
+        wide = table.assign(region=table["region"] + table["indicator"].str[-2:]).drop(columns="indicator")
+        wide.assign(rain=wide["value"].to_numpy()[::-1], price=np.roll(wide["value"], 1)).rename(
+            columns={"value": "ndvi"}
+        ).to_csv(path, index=False)
+        yield beside("Read a wide CSV, three indicators", size, ours, "pandas.read_csv, cells only", plain)
+
         table.pivot(index=["region", "indicator"], columns="time", values="value").to_csv(path)
         yield beside("Read periods across", "1,000,000 cells", ours, "pandas.read_csv, cells only", plain)
 

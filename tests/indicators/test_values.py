@@ -91,11 +91,12 @@ STYLES = {
 
 @pytest.mark.parametrize("style", [*STYLES, "excel"])
 @given(
-    st.lists(st.none() | st.integers(-(10**8), 10**8).map(lambda n: n / 100), min_size=14, max_size=14), st.randoms()
+    st.lists(st.none() | st.integers(-(10**8), 10**8).map(lambda n: n / 100), min_size=13, max_size=13), st.randoms()
 )
 def test_any_locale_and_any_row_order_give_the_same_table(tmp_path_factory, style, values, random):
     months = [datetime.date(2019 + n // 12, n % 12 + 1, 1) for n in range(15)]
-    rows = [[month, "Maïs", "NA", value] for month, value in zip(months, [*values, 1.25], strict=True)]
+    # Two months running have values; a value in only every third would rightly make the series quarterly.
+    rows = [[month, "Maïs", "NA", value] for month, value in zip(months, [*values, 2.5, 1.25], strict=True)]
     header = ["time", "indicator", "region", "value"]
     clean = read_indicators(pd.DataFrame(rows, columns=header), missing=[]).table
     random.shuffle(rows)

@@ -7,14 +7,14 @@ cells of its column, then those of the file, then the file's separator.
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from whyfore.common.arrays import BoolArray, FloatArray
+from whyfore.common.arrays import BoolArray, FloatArray, IntArray
 from whyfore.common.cells import Column, mask
 
 _MISSING = re.compile(
@@ -63,6 +63,17 @@ class Numbers:
     units: list[str]  # what each column's cells carry, such as %
     decimal: str  # the decimal mark, if a comma or a thousands mark was met
 
+    def take(self, columns: IntArray, rows: IntArray) -> "Numbers":
+        def taken(array: NDArray[Any]) -> NDArray[Any]:
+            result = np.zeros((len(columns), len(rows)), array.dtype)
+            for own, place in zip(result, columns, strict=True):
+                if array[place].any():
+                    array[place].take(rows, out=own, mode="clip")
+            return result
+
+        units = [self.units[place] for place in columns]
+        return Numbers(taken(self.values), taken(self.kinds), taken(self.censored), units, self.decimal)
+
 
 def read_cell(text: str) -> Reading:
     """What one trimmed cell says."""
@@ -110,7 +121,7 @@ def read_numbers(
 ) -> Numbers:
     """Read columns of one length together. `missing` adds to the words and numbers that mean no value."""
     shape = (len(columns), len(columns[0]) if columns else 0)
-    values = np.full(shape, np.nan)
+    values = np.empty(shape)
     kinds, styles, censored = (np.zeros(shape, np.int8) for _ in range(3))
     commas = any(column.may_hold(b",") for column in columns)
     careful = commas or separator == ";" or decimal == ","
@@ -142,6 +153,8 @@ def _read_column(
     if column.stored is not None:
         values[:] = column.stored
         todo = todo & np.isnan(values)
+    elif not todo.all():
+        values[:] = np.nan
     plain = todo
     try:
         values[slice(None) if plain.all() else plain] = _plain_values(_chosen(text, plain), careful)

@@ -57,8 +57,11 @@ def _series_row(one: Series) -> tuple[object, ...]:
     if not len(ordinals):
         return (*head, "", "", 0, 0, "", 0, np.inf, -np.inf)
     gaps = _gaps(ordinals, one.spans[valued], one.frequency)
-    first, last, *missing = (period_label(int(n), one.frequency, one.weeks52) for n in (*ordinals[[0, -1]], *gaps[:3]))
     days = first_days(ordinals[[0, -1]], one.frequency, one.weeks52).tolist()
+    ends = ordinals[[0, -1]].tolist()
+    if one.frequency == "D":  # a dekad's middle day would be a strange place to start
+        ends = days = [int(one.first_days()[valued][0]), int(one.last_days()[valued][-1])]
+    first, last, *missing = (period_label(int(n), one.frequency, one.weeks52) for n in (*ends, *gaps[:3]))
     return (
         *head,
         first,

@@ -19,7 +19,7 @@ from whyfore.indicators.calendar import (
 )
 from whyfore.indicators.indicators import Indicators, Key, within
 from whyfore.indicators.labels import Labels
-from whyfore.indicators.observations import Ledger, Observations
+from whyfore.indicators.observations import Ledger, Observations, sort_with_order
 from whyfore.indicators.options import TableOptions, UnsettledError, setting
 from whyfore.indicators.periods import FIRST_YEAR, LAST_YEAR
 from whyfore.indicators.receipt import counted, listed
@@ -57,7 +57,7 @@ def assemble(found: Observations, ledger: Ledger, options: TableOptions, weeks52
         np.append(starts, len(found.values)),
         np.ascontiguousarray(found.ordinals),
         np.ascontiguousarray(found.values),
-        np.ascontiguousarray(found.spans),
+        found.spans,
         np.ascontiguousarray(found.censored),
         weeks52=weeks52 and any(key.frequency == "W" for key in keys),
         about={name: ledger.about[name] for name in indicators.names if name in ledger.about},
@@ -80,30 +80,33 @@ def _in_order(found: Observations, region_count: int, weeks52: bool) -> Observat
     """Sorted by indicator, region and time."""
     alike = len(rows_by_frequency(found.frequencies)) == 1
     times = found.ordinals if alike else _days(found, weeks52)
-    least, count = int(times.min()), len(times)
-    time_bits, row_bits = (int(times.max()) - least).bit_length(), count.bit_length()
+    if _is_ordered(found.indicators, found.regions, times):
+        return found
+    least = int(times.min())
+    time_bits = (int(times.max()) - least).bit_length()
     keys = found.indicators * region_count
     keys += found.regions
     keys <<= time_bits
     keys += times
     keys -= least
-    if (keys[1:] >= keys[:-1]).all():
-        return found
-    if not alike or keys.max() >> (62 - row_bits):
-        return found.take(np.argsort(keys))
-    # Sorting numbers and unpacking them is several times faster than finding their order and fetching by it.
-    rows = np.arange(count)
-    keys <<= row_bits
-    keys |= rows
-    keys.sort()
-    np.bitwise_and(keys, (1 << row_bits) - 1, out=rows)
-    keys >>= row_bits
-    ordinals = keys & ((1 << time_bits) - 1)
+    rows = sort_with_order(keys)
+    if not alike:
+        return found.take(rows)
+    ordinals = keys & ((1 << time_bits) - 1)  # unpacking is quicker than fetching by `rows`
     ordinals += least
     keys >>= time_bits
     indicators = keys // region_count
     keys -= indicators * region_count
     return found.take(rows, indicators=indicators, regions=keys, ordinals=ordinals)
+
+
+def _is_ordered(*keys: IntArray) -> bool:
+    tied = np.ones(len(keys[0]) - 1, dtype=bool)
+    for key in keys:
+        if (tied & (key[1:] < key[:-1])).any():
+            return False
+        tied &= key[1:] == key[:-1]
+    return True
 
 
 def _starts_series(found: Observations) -> BoolArray:
@@ -160,10 +163,9 @@ def _with_frequencies(found: Observations, options: TableOptions, ledger: Ledger
     if not dated.any():
         return found, False
     rows: slice | BoolArray = slice(None) if dated.all() else dated
-    days, series = found.ordinals[rows], np.cumsum(_starts_series(found), dtype=np.int32)[rows]
-    owners = found.indicators[rows]
+    days, owners, regions = found.ordinals[rows], found.indicators[rows], found.regions[rows]
     cuts = np.flatnonzero(owners[1:] != owners[:-1]) + 1
-    parts = zip(*(np.split(array, cuts) for array in (days, series, ~np.isnan(found.values[rows]))), strict=True)
+    parts = zip(*(np.split(array, cuts) for array in (days, regions, ~np.isnan(found.values[rows]))), strict=True)
     groups = [(spacing.Dates(own, of_series), valued) for own, of_series, valued in parts]
     chosen = [_STEPS.index(options.frequency)] * len(groups) if options.frequency else spacing.infer_frequencies(groups)
     if not dated.all() and not options.frequency:  # a date typed among months is a month
@@ -171,6 +173,11 @@ def _with_frequencies(found: Observations, options: TableOptions, ledger: Ledger
             written = found.frequencies[~dated & (found.indicators == owner)]
             if len(written) and dates.steps(ordinals_of_days(dates.days, FREQUENCIES[written.min()])).all():
                 chosen[place] = int(written.min())
+    month_parts = [
+        spacing.month_part(dates) if kind <= WEEK and not options.frequency else None
+        for (dates, _), kind in zip(groups, chosen, strict=True)
+    ]
+    chosen = [DAY if part else kind for part, kind in zip(month_parts, chosen, strict=True)]
     kinds = np.repeat(np.array(chosen, dtype=np.int8), [len(dates.days) for dates, _ in groups])
     weekly = days[kinds == WEEK]
     weeks52 = len(weekly) > 0 and not (found.frequencies == WEEK).any() and spacing.restarts_each_year(weekly)
@@ -179,14 +186,19 @@ def _with_frequencies(found: Observations, options: TableOptions, ledger: Ledger
             ledger.note(f"Dates such as {period_label(days[own].max(), 'D')} stand for their {_STEPS[place]}s.")
     if weeks52:
         ledger.note("The weeks come 52 to a year, starting again each 1 January.")
-    periods = np.concatenate(
-        [
-            spacing.to_weeks(dates.days)
-            if kind == WEEK and not weeks52 and not options.frequency
-            else ordinals_of_days(dates.days, FREQUENCIES[kind], weeks52)
-            for (dates, _), kind in zip(groups, chosen, strict=True)
-        ]
-    )
+    periods = np.empty_like(days)
+    for own, (dates, _), kind in zip(np.split(periods, cuts), groups, chosen, strict=True):
+        moving = kind == WEEK and not weeks52 and not options.frequency
+        own[:] = spacing.to_weeks(dates.days) if moving else ordinals_of_days(dates.days, FREQUENCIES[kind], weeks52)
+    if any(month_parts):
+        spans, lengths = found.spans.copy(), np.ones_like(periods)
+        for part, own, own_lengths in zip(month_parts, np.split(periods, cuts), np.split(lengths, cuts), strict=True):
+            if part:
+                ledger.note(f"Dates such as {period_label(own.max(), 'D')} stand for their {part}s, as runs of days.")
+                first, last = spacing.part_bounds(own, spacing.MONTH_PARTS[part])
+                own[:], own_lengths[:] = (first + last) // 2, last - first + 1
+        spans[rows] = lengths
+        found = replace(found, spans=spans)
     if dated.all():
         return replace(found, frequencies=kinds, ordinals=periods), weeks52
     frequencies, ordinals = found.frequencies.copy(), found.ordinals.copy()

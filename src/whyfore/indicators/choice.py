@@ -14,7 +14,11 @@ _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b\u200
 
 def name_key(name: str) -> str:
     """What spellings of one name share, whatever their case, spaces and closing full stop."""
-    key = tidy_name(name).casefold().removesuffix(".")
+    return key_of_tidy(tidy_name(name))
+
+
+def key_of_tidy(name: str) -> str:
+    key = name.casefold().removesuffix(".")
     return key if key.isascii() else unicodedata.normalize("NFKC", key)
 
 

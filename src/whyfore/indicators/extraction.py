@@ -6,19 +6,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from whyfore.common.arrays import IntArray
 from whyfore.common.errors import InputError, LimitError
 from whyfore.indicators.choice import Request
 from whyfore.indicators.fields import Field
 from whyfore.indicators.labels import RowNames, name_rows
 from whyfore.indicators.layout import SECTION, Table
 from whyfore.indicators.naming import ByCell, Context, name_cells
-from whyfore.indicators.observations import Ledger, Observations, Source, repeated
+from whyfore.indicators.observations import Ledger, Observations, Source, repeated, sort_with_order
 from whyfore.indicators.options import TableOptions, setting
 from whyfore.indicators.receipt import listed
 from whyfore.indicators.regions import are_country_names
 from whyfore.indicators.roles import Roles
 from whyfore.indicators.rows import data_rows, filtered_rows, refuse_unnamed
-from whyfore.indicators.times import read_times
+from whyfore.indicators.times import Times, read_times
 from whyfore.indicators.values import read_marks, read_spans, read_values, tell_cell_units
 
 MOST_VALUES = 50_000_000
@@ -55,7 +56,7 @@ def extract(table: Table, roles: Roles, request: Request, context: Context, ledg
     ledger.drop(origin + rows[~chosen], "what was not chosen" if choosing else "totals or notes that name no indicator")
     if not len(columns):
         return None
-    picked = slice(None) if chosen.all() else chosen
+    picked: slice | IntArray = slice(None) if chosen.all() else np.flatnonzero(chosen)
     rows = rows[picked]
     if len(columns) * len(rows) + ledger.value_count > MOST_VALUES:
         raise LimitError(
@@ -64,6 +65,12 @@ def extract(table: Table, roles: Roles, request: Request, context: Context, ledg
         )
     ledger.value_count += len(columns) * len(rows)
     numbers = read_values(table, [roles.values[place] for place in columns], rows, options, ledger)
+    if len(columns) > 1 and len(times.stamps) == len(regions.table) == indicators.table.shape[1] == 1:
+        # Each column is an indicator, so sorting the rows once spares sorting all the cells later.
+        across = np.argsort(indicators.table[columns % len(indicators.table), 0], kind="stable")
+        down = _by_region_and_time(regions.rows[picked], times, picked)
+        columns, rows, numbers = columns[across], rows[down], numbers.take(across, down)
+        picked = down if chosen.all() else np.flatnonzero(chosen)[down]
 
     def cells(codes: ByCell) -> NDArray[Any]:
         own = codes.table if len(codes.table) == 1 else codes.table[columns]
@@ -92,6 +99,13 @@ def extract(table: Table, roles: Roles, request: Request, context: Context, ledg
     )
     tell_cell_units(numbers, found, ledger)
     return _named_and_dated(found, [roles.values[place] for place in columns], ledger)
+
+
+def _by_region_and_time(regions: IntArray, times: Times, picked: slice | IntArray) -> IntArray:
+    ranks = np.argsort(np.argsort(times.stamps[0, :, 1]))
+    keys = regions * len(ranks)
+    keys += ranks.take(times.rows.codes[picked])
+    return sort_with_order(keys)
 
 
 def _with_regions_from_headings(roles: Roles, options: TableOptions) -> Roles:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -184,6 +185,18 @@ class Indicators:
     def frequencies(self) -> NDArray[np.int8]:
         """Each row's frequency, as a place in FREQUENCIES."""
         return self.by_row([FREQUENCIES.index(key.frequency) for key in self.keys]).astype(np.int8)
+
+    def fitting_steps(self) -> list[Frequency]:
+        """The step at which to analyse each series: its frequency, unless it is made of runs of days such as dekads."""
+        steps = [key.frequency for key in self.keys]
+        for place, (start, stop) in enumerate(pairwise(self.starts.tolist())):
+            if steps[place] == "D" and self.spans[start:stop].max() > 1:
+                apart = np.diff(self.ordinals[start:stop], append=np.iinfo(np.int32).max)  # less, in moving windows
+                days = np.median(np.minimum(self.spans[start:stop], apart))
+                steps[place] = (
+                    "D" if days < 5 else "W" if days == 7 else "M" if days < 80 else "Q" if days < 330 else "Y"
+                )
+        return steps
 
     def _times(self) -> pd.Index:
         if len({key.frequency for key in self.keys}) == 1:

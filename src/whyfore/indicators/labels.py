@@ -1,6 +1,6 @@
 """Which indicator and region each row belongs to."""
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
@@ -10,7 +10,7 @@ import pandas as pd
 
 from whyfore.common.arrays import IntArray
 from whyfore.indicators import vocabulary
-from whyfore.indicators.choice import name_key, tidy_name
+from whyfore.indicators.choice import key_of_tidy, tidy_name
 from whyfore.indicators.fields import Field
 from whyfore.indicators.roles import Roles
 
@@ -33,15 +33,15 @@ class Labels:
     def merged(cls, codes: IntArray, names: Sequence[str]) -> "Labels":
         """Names that differ only in case and spacing become one, in their commonest spelling. Unused ones go."""
         counts = np.bincount(codes, minlength=len(names)) if len(names) > 1 else np.ones(len(names), np.int64)
-        spellings: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))
-        keys = [name_key(name) for name in names]
-        for key, name, count in zip(keys, names, counts.tolist(), strict=True):
-            if count:
-                spellings[key][tidy_name(name)] += count
-        chosen = {
-            key: min(forms, key=lambda form: (-forms[form], len(form.encode()), form.swapcase()))
-            for key, forms in spellings.items()
-        }
+        forms = [tidy_name(name) for name in names]
+        keys = [key_of_tidy(form) for form in forms]
+        used = [one for one in zip(keys, forms, counts.tolist(), strict=True) if one[2]]
+        chosen = {key: form for key, form, _ in used}
+        if len(chosen) < len(used):
+            totals: Counter[tuple[str, str]] = Counter()
+            for key, form, count in used:
+                totals[key, form] += count
+            chosen = dict(sorted(totals, key=lambda one: (-totals[one], len(one[1].encode()), one[1].swapcase()))[::-1])
         order = sorted(chosen, key=chosen.__getitem__)
         places = {key: place for place, key in enumerate(order)}
         moves = np.array([places.get(key, 0) for key in keys], np.int64)

@@ -106,6 +106,22 @@ def repeated(value: np.generic, count: int) -> NDArray[Any]:
     return np.broadcast_to(value, count)
 
 
+def sort_with_order(keys: IntArray) -> IntArray:
+    """Sort keys from 0 up in place, and return where each came from. Packing the two is far quicker than `argsort`."""
+    bits = len(keys).bit_length()
+    if keys.max() >> (62 - bits):
+        order = np.argsort(keys)
+        keys[:] = keys[order]
+        return order
+    order = np.arange(len(keys))
+    keys <<= bits
+    keys |= order
+    keys.sort()
+    np.bitwise_and(keys, (1 << bits) - 1, out=order)
+    keys >>= bits
+    return order
+
+
 def places(known: dict[str, int], names: Sequence[str]) -> IntArray:
     """The place of each name, adding those that are new."""
     return np.array([known.setdefault(name, len(known)) for name in names], dtype=np.int64)

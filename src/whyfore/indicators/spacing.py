@@ -1,12 +1,14 @@
-"""Telling from dates whether a series is daily, weekly, monthly, quarterly or yearly."""
+"""Telling from dates whether a series is daily, weekly, by dekad, monthly, quarterly or yearly."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from whyfore.common.arrays import BoolArray, IntArray
-from whyfore.indicators.calendar import first_days, ordinals_of_days
+from whyfore.indicators.calendar import first_days, last_days, ordinals_of_days
 from whyfore.indicators.stamps import DAY, MONTH, QUARTER, WEEK, YEAR
+
+MONTH_PARTS = {"pentad": 5, "dekad": 10, "half-month": 15}  # their days; a month's last part runs to its end
 
 
 class Dates(NamedTuple):
@@ -41,6 +43,30 @@ def frequency_by_steps(dates: Dates) -> int | None:
     return YEAR if common % 12 == 0 else QUARTER if common % 3 == 0 else MONTH
 
 
+def month_part(dates: Dates) -> str | None:
+    """Which of `MONTH_PARTS` the dates stand for, if nearly all are the first, middle or last day of one."""
+    days = np.flatnonzero(np.bincount(dates.days - dates.days.min())) + dates.days.min()
+    if len(days) < 3:
+        return None
+    usual = np.median(np.diff(days))
+    for name, length in MONTH_PARTS.items():
+        if abs(usual - length) <= 1:
+            first, last = part_bounds(days, length)
+            marks = (first, last, first + (length - 1) // 2, first + length // 2)
+            if max((days == mark).mean() for mark in marks) >= 0.9:
+                return name
+    return None
+
+
+def part_bounds(days: IntArray, length: int) -> tuple[IntArray, IntArray]:
+    """The first and last day of the part of its month that holds each day."""
+    months, final = ordinals_of_days(days, "M"), 30 // length - 1
+    start = first_days(months, "M")
+    part = np.minimum((days - start) // length, final)
+    first = start + part * length
+    return first, np.where(part == final, last_days(months, "M"), first + length - 1)
+
+
 def keeps_to(days: IntArray, frequency: int) -> bool:
     """Whether the dates all fall where a publisher would date periods of that frequency."""
     if frequency == WEEK:
@@ -73,7 +99,10 @@ def infer_frequencies(groups: list[tuple[Dates, BoolArray]]) -> list[int]:
     One that is coarser than the table's finest must keep to its periods' starts, middles or ends: a survey of every
     October in a monthly table stays monthly.
     """
-    of_rows = [frequency_by_steps(dates) for dates, _ in groups]
+    of_rows: list[int | None] = []
+    for place, (dates, _) in enumerate(groups):
+        same = place > 0 and all(map(np.array_equal, dates, groups[place - 1][0]))  # as in the columns of one table
+        of_rows.append(of_rows[-1] if same else frequency_by_steps(dates))
     known = [frequency for frequency in of_rows if frequency is not None]
     if not known:
         days = np.unique(np.concatenate([dates.days for dates, _ in groups]))

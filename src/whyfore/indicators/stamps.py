@@ -117,13 +117,19 @@ def week_stamp(year: int, week: int, calendar: str) -> Stamp:
 
 def _two_dates(_: Spelling, __: Convention, *numbers: int) -> Stamp:
     first, last = _date(*numbers[:3]), _date(*numbers[3:])
-    if UNREAD in (first, last):
+    return UNREAD if UNREAD in (first, last) else stamp_of_days(first.ordinal, last.ordinal)
+
+
+def stamp_of_days(first: int, last: int, weeks: bool = True) -> Stamp:
+    """A run of days, as the week or the whole months that it may be."""
+    if not 0 < first + _EPOCH <= last + _EPOCH <= datetime.date.max.toordinal():
         return UNREAD
-    if last.ordinal - first.ordinal == 6:
-        return Stamp(WEEK, int(ordinals_of_days(first.ordinal + 3, "W")))
-    if numbers[2] == 1 and _date(numbers[3], numbers[4], numbers[5] + 1) == UNREAD:
-        return _whole_months(*numbers[:2], *numbers[3:5])
-    return _run(DAY, first.ordinal, last.ordinal)
+    if weeks and last - first == 6:
+        return Stamp(WEEK, int(ordinals_of_days(first + 3, "W")))
+    start, end = (datetime.date.fromordinal(day + _EPOCH) for day in (first, last))
+    if start.day == 1 and _date(end.year, end.month, end.day + 1) == UNREAD:
+        return _whole_months(start.year, start.month, end.year, end.month)
+    return _run(DAY, first, last)
 
 
 def _day_of_year(_: Spelling, __: Convention, year: int, day: int) -> Stamp:

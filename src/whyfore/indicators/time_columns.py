@@ -6,9 +6,13 @@ from whyfore.indicators.options import TableOptions
 from whyfore.indicators.periods import is_numeric_time, looks_like_period
 from whyfore.indicators.spellings import part_of_year, spell
 
+END = "e"  # the letter of the column that closes the period which the other opens
+_STARTS = {"start", "starting", "begin", "beginning", "from", "startdate", "debut", "inicio", "desde", "von", "beginn"}
+_ENDS = {"end", "ending", "ended", "to", "until", "enddate", "fin", "hasta", "bis", "ende"}
+
 
 def time_fields(fields: list[Field], anchor: int | None, options: TableOptions, where: str) -> list[tuple[str, Field]]:
-    """One column of periods, or a year and its parts; where periods run across, only the parts."""
+    """One column of periods, a start and an end, or a year and its parts; where periods run across, only the parts."""
     stated = named_fields(options.time_column or (), fields, where)
     pool = stated or [one for one in fields if not one.heading.time]
     whole = []
@@ -19,6 +23,10 @@ def time_fields(fields: list[Field], anchor: int | None, options: TableOptions, 
             finer = [one for one in timely if not one.is_numeric and not _holds_years(one)]
             timely = [one for one in finer if one.variety > timely[0].variety] or timely
         timely = timely or stated[:1] or [fields[anchor]]
+        # Events that are added up by period count where they start.
+        adding_up = options.frequency and options.duplicates
+        if not adding_up and not any(one.heading.time for one in fields) and (pair := _start_and_end(timely[0], pool)):
+            return pair
         whole = [("", timely[0])]
         shapes = {spell(cell).shape for cell in timely[0].sample}
         if not shapes & {"Y", "YY"} or shapes & {"Yqn", "YM"}:
@@ -27,10 +35,27 @@ def time_fields(fields: list[Field], anchor: int | None, options: TableOptions, 
     elif any(spell(one.heading.time).shape not in ("Y", "YY", "Yn") for one in fields if one.heading.time):
         return []
     parts = {letter: one for one in pool[::-1] if (letter := _part_letter(one)) and one not in dict(whole).values()}
-    for letters in ("md", "mk", "j", "w", "m", "p", "q"):
+    if "k" in parts and not parts.keys() & {"m", "p"}:
+        parts["K"] = parts["k"]  # counted through the year, from 1 to 36
+    for letters in ("md", "mk", "pk", "K", "j", "w", "m", "p", "q"):
         if all(letter in parts for letter in letters):
             return whole + [(letter, parts[letter]) for letter in letters]
     return whole
+
+
+def _start_and_end(chosen: Field, pool: list[Field]) -> list[tuple[str, Field]]:
+    """The chosen column and its partner, if their headings differ only as start does from end."""
+
+    def sided(side: set[str]) -> dict[frozenset[str], Field]:
+        headings = ((frozenset(words.words(one.heading.name or one.heading.tag)), one) for one in pool)
+        return {own - side: one for own, one in headings if own & side and one.sample and _holds_periods(one)}
+
+    ends = sided(_ENDS)
+    pairs = ((start, ends[rest]) for rest, start in sided(_STARTS).items() if rest in ends)
+    start, end = next((pair for pair in pairs if chosen in pair), (chosen, chosen))
+    if start is end or (_holds_years(start) and any(map(_part_letter, pool))):
+        return []
+    return [("", start), (END, end)]
 
 
 def _holds_periods(one: Field) -> bool:

@@ -13,10 +13,13 @@ from whyfore.indicators.labels import Labels, filled_down, groups, one_row_each
 from whyfore.indicators.observations import Ledger
 from whyfore.indicators.options import TableOptions, UnsettledError, setting
 from whyfore.indicators.periods import DateOrderError, read_stamps
+from whyfore.indicators.ranges import read_ranges
 from whyfore.indicators.roles import Roles
 from whyfore.indicators.spellings import CLOCK, part_of_year
 from whyfore.indicators.stamps import MONTH
+from whyfore.indicators.time_columns import END
 
+_DEKAD = re.compile(r"(?i)(\d{4}\W\w+?)\W?d ?([123])")
 _CROP_YEAR = re.compile(r"(\d{4}) ?[-–/] ?(\d\d)?\d\d")
 
 
@@ -35,10 +38,15 @@ class Times:
 
 def read_times(roles: Roles, body: Sheet, rows: IntArray, options: TableOptions, ledger: Ledger) -> Times:
     """Read the periods of the chosen rows."""
-    by_row = _row_texts(roles, rows)
+    parts, ranged = _row_parts(roles, rows), bool(roles.time) and roles.time[-1][0] == END
+    by_row = _row_texts(parts, len(rows), len(rows) == len(body.lines), ranged)
     by_column = [one.heading.time for one in roles.values]
     try:
-        if not any(by_column):
+        if ranged:
+            starts, ends = (part.at(one_row_each(by_row.codes)) for part in parts)
+            stamps, notes = read_ranges(starts, ends, options.date_format)
+            stamps = stamps[None]
+        elif not any(by_column):
             stamps, notes = read_stamps(by_row.names, options.date_format)
             stamps = stamps[None]
         elif not roles.time:
@@ -53,26 +61,33 @@ def read_times(roles: Roles, body: Sheet, rows: IntArray, options: TableOptions,
     return Times(by_row, stamps)
 
 
-def _row_texts(roles: Roles, rows: IntArray) -> Labels:
+def _row_parts(roles: Roles, rows: IntArray) -> list[Labels]:
     parts = []
     for place, (letter, one) in enumerate(roles.time):
         if one.column.may_hold(b":"):  # times of day would make every cell distinct
             one = Field(one.heading, one.column.without(CLOCK))
         codes, texts = one.column.coded
-        if "" in texts and (place < len(roles.time) - 1 or _is_written_once_a_block(one, roles)):
+        leads = place < len(roles.time) - 1 and roles.time[-1][0] != END
+        if "" in texts and (leads or _is_written_once_a_block(one, roles)):
             codes = filled_down(one)
         parts.append(
             Labels(
                 codes if len(rows) == len(codes) else codes[rows],
-                [_marked(text, letter) for text in texts] if letter else texts,
+                [_marked(text, letter) for text in texts] if letter else _with_dekads_dated(texts),
             )
         )
+    return parts
+
+
+def _row_texts(parts: list[Labels], count: int, all_rows: bool, ranged: bool) -> Labels:
     if not parts:
-        return Labels.blank(len(rows))
-    if len(parts) == 1 and len(rows) == len(roles.time[0][1].column):
+        return Labels.blank(count)
+    if len(parts) == 1 and all_rows:
         return parts[0]
     codes = groups(*(part.codes for part in parts))
     texts_by_part = [part.at(one_row_each(codes)) for part in parts]
+    if ranged:
+        return Labels(codes, [" to ".join(filter(None, own)) for own in zip(*texts_by_part, strict=True)])
     return Labels(codes, [" ".join(own) if all(own) else "" for own in zip(*texts_by_part, strict=True)])
 
 
@@ -84,11 +99,25 @@ def _is_written_once_a_block(one: Field, roles: Roles) -> bool:
 
 def _marked(text: str, letter: str) -> str:
     """A bare number with the letter that says what it counts."""
-    if letter == "k":
-        return f"d{int(text[-1]) * 10 - 9}" if text[-1:] in ("1", "2", "3") else "?"
-    text = text.removesuffix(".0") if letter else text
+    if letter == END:
+        return text
+    text = text.removesuffix(".0")
+    if letter in ("k", "K"):
+        found = re.search(r"\d\d?$", text)
+        if not found or not 1 <= int(found[0]) <= 36:
+            return "?"
+        month, dekad = divmod(int(found[0]) - 1, 3)
+        return f"m{month + 1} " * (letter == "K") + f"d{10 * dekad + 1}"
     letter = "d" if letter == "j" else letter
     return f"{letter}{text}" if letter in ("m", "q", "w", "d") and text.isdecimal() else text
+
+
+def _with_dekads_dated(texts: list[str]) -> list[str]:
+    """2020-01-D2 starts on the 11th, in a column that counts no further than D3."""
+    if not any(map(_DEKAD.fullmatch, texts[:20])) or any(re.search(r"(?i)\bd ?0?([4-9]|[1-3]\d)$", t) for t in texts):
+        return texts
+    found = map(_DEKAD.fullmatch, texts)
+    return [f"{one[1]} d{10 * int(one[2]) - 9}" if one else text for one, text in zip(found, texts, strict=True)]
 
 
 def _grid(by_row: list[str], by_column: list[str], options: TableOptions, where: str) -> IntArray:
@@ -117,9 +146,10 @@ def _grid(by_row: list[str], by_column: list[str], options: TableOptions, where:
 
 def _unsettled(error: DateOrderError, by_row: Labels, body: Sheet, rows: IntArray) -> UnsettledError:
     def cited(text: str) -> str:
-        if text not in by_row.names:
+        place = next((place for place, name in enumerate(by_row.names) if text in name.split(" to ")), None)
+        if place is None:
             return f"{text} in the header"
-        return f"{text} on {body.line(rows[np.argmax(by_row.codes == by_row.names.index(text))])}"
+        return f"{text} on {body.line(rows[np.argmax(by_row.codes == place)])}"
 
     if error.orders:
         cause = (

@@ -72,6 +72,6 @@ def choose_frequency(step: str | None, data: Indicators | None) -> Frequency:
             if name == str(step).strip().casefold():
                 return frequency
         raise unknown_name("step", step, STEP_NAMES.values())
-    ranks = sorted(FREQUENCIES.index(key.frequency) for key in data.keys) if data else []
+    ranks = sorted(map(FREQUENCIES.index, data.fitting_steps())) if data else []
     month = FREQUENCIES.index("M")
     return FREQUENCIES[max(ranks[0], min(ranks[len(ranks) // 2], month))] if ranks else "M"

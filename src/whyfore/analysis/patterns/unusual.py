@@ -115,7 +115,8 @@ def _step(data: Indicators, step: str | None) -> Frequency:
         if step.lower() not in by_name:
             raise unknown_name("step", step, by_name)
         return by_name[step.lower()]
-    counts = Counter(frequency for _, frequency in {(key.indicator, key.frequency) for key in data.keys})
+    names = (key.indicator for key in data.keys)
+    counts = Counter(frequency for _, frequency in set(zip(names, data.fitting_steps(), strict=True)))
     return max(reversed(FREQUENCIES), key=lambda frequency: counts[frequency])
 
 
