@@ -41,7 +41,8 @@ LEGIBILITY = """() => {
   const boxes = [...document.querySelectorAll("#scene .concept")].map((one) => one.getBoundingClientRect());
   const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
   const overlaps = boxes.flatMap((a, n) => boxes.slice(0, n).filter((b) => overlap(a, b))).length;
-  return [13 * document.querySelector("#scene").getCTM().a, overlaps];
+  const sizes = [...document.querySelectorAll("#scene .concept text")].map((one) => getComputedStyle(one).fontSize);
+  return [Math.min(...sizes.map(parseFloat)) * document.querySelector("#scene").getCTM().a, overlaps];
 }"""
 
 
@@ -114,7 +115,7 @@ def _on_the_page(page: Page, folder: Path, repeats: int) -> Iterator[Row]:
         page.wait_for_selector("wf-chart.large svg", timeout=300_000)
         first = Cost(time.perf_counter() - started, sum(server.cpu_times()[:2]), server.memory_info().rss / MEGABYTE)
         pixels, overlaps = page.evaluate(LEGIBILITY)
-        note = f"whole graph on a 1920 × 1080 screen: {pixels:.1f} px names, {overlaps} overlaps"
+        note = f"whole graph on a 1920 × 1080 screen: names of {pixels:.1f} px or more, {overlaps} overlaps"
         yield Row("Start to first chart", "page", size, first, note=note)
         page.get_by_role("button", name="New scenario").click()
         page.wait_for_timeout(300)

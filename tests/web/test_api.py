@@ -26,7 +26,7 @@ def test_forecasts_are_the_librarys(serve):
         rows = table[(table.region == "south") & (table.indicator == "maize")]
         np.testing.assert_allclose([bands["q10"], bands["middle"], bands["q90"]], rows[["q10", "q50", "q90"]].T)
     assert maize["scenarios"][1] is None
-    assert answer["fit"] == {"number": 1, "kind": "quick", "converged": False, "current": True}
+    assert answer["fit"].items() >= {"number": 1, "kind": "quick", "converged": False, "current": True}.items()
 
 
 def test_a_faulty_scenario_does_not_hold_up_the_others(serve):

@@ -82,12 +82,7 @@ def test_an_empty_study_can_be_built_up(serve):
 
 def test_the_full_fit_follows_the_quick_one_and_is_kept(serve):
     client = serve(full=True)
-    assert client.answer("status")["fit"] | {"converged": 0} == {
-        "number": 2,
-        "kind": "full",
-        "converged": 0,
-        "current": True,
-    }
+    assert client.answer("status")["fit"].items() >= {"number": 2, "kind": "full", "current": True}.items()
     assert Study.open(client.folder).stored_fit().quick is False
 
     client.edit("flip_edge", **RAIN)

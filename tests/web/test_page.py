@@ -121,7 +121,7 @@ def test_drawing_explaining_and_seeking(page, serve):
     pad = page.locator(".pad").bounding_box()
     page.mouse.move(pad["x"] + 0.57 * pad["width"], pad["y"] + 20)
     page.mouse.down()
-    page.mouse.move(pad["x"] + 0.97 * pad["width"], pad["y"] + 130)
+    page.mouse.move(pad["x"] + 0.97 * pad["width"], pad["y"] + 115)
     page.mouse.up()
     expect(page.locator(".sentences")).to_contain_text("rain held at")
     press(page, "Save")
@@ -136,7 +136,7 @@ def test_drawing_explaining_and_seeking(page, serve):
     page.get_by_role("tab", name="Risks and goals").click()
     press(page, "Find the smallest change")
     press(page, "Open as a scenario")
-    expect(page.locator(".sentences")).to_contain_text("New scenario")
+    expect(page.locator(".sentences")).to_contain_text("Untitled")
 
     scene = page.locator("#scene")
     fitted = scene.get_attribute("transform")

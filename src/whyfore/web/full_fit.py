@@ -3,6 +3,7 @@
 import json
 import os
 import pickle
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -72,15 +73,16 @@ def _relay(child: "subprocess.Popen[bytes]", report: Callable[[str, float], obje
             report(*json.loads(line))
 
 
-def _end_with_parent() -> None:
+def _end_with_parent(folder: Path) -> None:
     os.read(sys.stdin.fileno(), 1)
+    shutil.rmtree(folder, ignore_errors=True)  # it holds the study's data
     os._exit(1)
 
 
 def _work(folder: Path) -> None:
     if hasattr(os, "nice"):
         os.nice(_NICENESS)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    threading.Thread(target=_end_with_parent, args=(folder,), daemon=True).start()
     from whyfore.model.fitting import fit
 
     graph, data, options = pickle.loads((folder / "job").read_bytes())

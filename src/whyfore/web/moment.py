@@ -51,8 +51,13 @@ class Moment:
         """Which fit an answer comes from."""
         if self.fitted is None:
             return None
-        kind = "quick" if self.fit.quick else "full"
-        return {"number": self.ready.number, "kind": kind, "converged": self.fit.converged, "current": self.current}
+        return {
+            "number": self.fitted.number,
+            "key": self.fitted.key,
+            "kind": "quick" if self.fit.quick else "full",
+            "converged": self.fit.converged,
+            "current": self.current,
+        }
 
     def region(self, given: str | None) -> str | None:
         """The fit's spelling of a region; by default its first."""

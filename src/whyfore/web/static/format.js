@@ -20,7 +20,7 @@ export const capital = (text) => (/^\S*\p{Lu}/u.test(text) ? text : text.charAt(
 
 export const edgeName = ({ cause, effect }) => `${cause} → ${effect}`;
 
-export const unitOf = (series) => (series.kind === "unmeasured" ? "not measured; 0 is its usual level" : series.unit);
+export const unitOf = (series) => (series.kind === "unmeasured" ? "not measured" : series.unit);
 
 /** The class and the mark of each direction. */
 export const WAYS = { 1: ["raises", "+"], "-1": ["lowers", "−"], 0: ["unclear", "?"] };

@@ -5,6 +5,7 @@ import { replay } from "./edits.js";
 import { state, update, watch } from "./state.js";
 
 const TABS = ["whatif", "why", "goal", "evidence", "sources"];
+const [MANY_CONCEPTS, WIDE_PERCENT] = [30, 58];
 const STEPS = { ArrowLeft: -1, ArrowRight: 1 };
 
 function showTab() {
@@ -49,6 +50,10 @@ export function startFrame() {
   $("#tabs").onkeydown = ({ key }) => {
     if (STEPS[key]) openTab(TABS.at((TABS.indexOf(state.tab) + STEPS[key]) % TABS.length));
   };
+  watch(["study"], () => {
+    const chosen = $("main").style.getPropertyValue("--map");
+    if (!chosen && state.study.concepts.length > MANY_CONCEPTS) divideAt(WIDE_PERCENT);
+  });
   const divider = $("#divider");
   divider.onpointerdown = (event) => divider.setPointerCapture(event.pointerId);
   divider.onpointermove = (event) => {

@@ -11,7 +11,7 @@ const FORMATS = { png: "Picture (PNG)", svg: "Drawing (SVG)", xlsx: "Excel workb
 function fitOnScreen() {
   const fits = [state.shown.graph, state.shown[state.tab]].filter(Boolean).sort((a, b) => a.number - b.number);
   const [shown, latest] = [fits[0], state.status.fit];
-  return shown && { ...shown, current: Boolean(latest?.current) && (shown.number >= latest.number || latest.kind === "full") };
+  return shown && { ...shown, current: Boolean(latest?.current) && shown.key === latest.key };
 }
 
 function describe(fit, { work, problem }) {

@@ -3,12 +3,22 @@
 import { classes, html, svg } from "../dom.js";
 import { edgeName, WAYS } from "../format.js";
 
-const LINE_HEIGHT = 15;
+const [FONT_SIZE, LARGEST_FONT, LINE_HEIGHT] = [13, 19, 1.12];
+const ruler = document.createElement("canvas").getContext("2d");
+ruler.font = `${FONT_SIZE}px ${getComputedStyle(document.body).fontFamily}`;
+
+/** The size at which a name fills its box, for when the graph is seen from afar. */
+function fillingSize(lines, width, height) {
+  const widest = Math.max(...lines.map((line) => ruler.measureText(line).width));
+  return Math.min(LARGEST_FONT, (FONT_SIZE * (width - 4)) / widest, height / (lines.length * LINE_HEIGHT));
+}
 
 export function conceptMark({ name, x, y, width, height, lines, measured }, attributes) {
-  const rows = lines.map((line, row) => svg("text", { x, y: y + 4.5 + (row - (lines.length - 1) / 2) * LINE_HEIGHT }, line));
+  const drop = (row) => `${0.34 + (row - (lines.length - 1) / 2) * LINE_HEIGHT}em`;
+  const rows = lines.map((line, row) => svg("text", { x, y, dy: drop(row) }, line));
+  const style = { "--filling": `${fillingSize(lines, width, height)}px` };
   const box = svg("rect", { x: x - width / 2, y: y - height / 2, width, height, rx: 7 });
-  const about = { class: classes("concept", { unmeasured: !measured }), "aria-label": name, ...attributes };
+  const about = { class: classes("concept", { unmeasured: !measured }), "aria-label": name, style, ...attributes };
   return svg("g", about, svg("title", {}, name), box, rows);
 }
 

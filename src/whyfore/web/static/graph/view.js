@@ -53,7 +53,7 @@ const load = inTurn(() =>
 
 /** Fade all but a traced path, or else the pointed or selected thing with its neighbours. */
 function emphasise(pointed) {
-  const [focus, path] = [pointed ?? state.selected, pointed ? null : state.traced];
+  const [focus, path] = [pointed ?? (state.tab === "evidence" ? state.selected : null), pointed ? null : state.traced];
   const chosen = ({ cause, effect }) =>
     path
       ? path.some((name, place) => name === cause && path[place + 1] === effect)
@@ -118,7 +118,7 @@ export function startGraph() {
     settling = state.graph && setTimeout(load, SETTLE_MILLISECONDS);
   };
   new ResizeObserver(layOutAgain).observe($("#map"));
-  watch(["selected", "traced"], () => emphasise());
+  watch(["selected", "traced", "tab"], () => emphasise());
   watch(["status", "graph"], explainAbsence);
   $("#graph").onkeydown = onKey;
   $("#graph").addEventListener("focusout", () => emphasise());

@@ -61,6 +61,7 @@ export class Viewport {
   #move(x, y, scale) {
     [this.#at, this.#fitted] = [{ x, y, scale }, false];
     this.#scene.setAttribute("transform", `translate(${x} ${y}) scale(${scale})`);
+    this.#scene.classList.toggle("far", scale < LEGIBLE);
   }
 
   #drag(start) {

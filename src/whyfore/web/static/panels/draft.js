@@ -65,7 +65,7 @@ export function everyScenario() {
     const place = all.findIndex(({ name }) => name === draft.saved?.name);
     const { levers, fault } = leversOf(draft);
     const scenario = Object.keys(levers).length && !fault ? levers : null;
-    all[place < 0 ? all.length : place] = { id: "draft", name: draft.name || "New scenario", scenario, fault, isDraft: true };
+    all[place < 0 ? all.length : place] = { id: "draft", name: draft.name || "Untitled", scenario, fault, isDraft: true };
   }
   return all.map((one, place) => ({ ...one, colour: `var(--scenario-${place % COLOURS})` }));
 }

@@ -30,6 +30,7 @@ function numbers(series, runs, measure, times) {
 }
 
 function legend(series, runs, measure) {
+  if (series.kind === "unmeasured") return "In standard deviations, where 0 is its usual level. The outer band holds it 8 times in 10.";
   if (series.stepped && measure === "level") return "A darker cell is a likelier level, and a line is the average.";
   const bands = runs.length > 1 ? "its band holds the outcome 8 times in 10" : "the bands hold the outcome 5 and 8 times in 10";
   return `A line is the ${series.stepped ? "average" : "median"}${measure === "level" ? "" : " difference from the baseline"}, and ${bands}.`;

@@ -18,7 +18,10 @@ export function panel(tab, element, keys, draw, { needsFit = true } = {}) {
       fill(element, content);
       showing(tab, fit);
     }
-    await attempt(show, (text) => fill(element, html("p", { class: "error", role: "alert" }, text)));
+    await attempt(show, (text) => {
+      fill(element, html("p", { class: "error", role: "alert" }, text));
+      showing(tab, null);
+    });
     element.ariaBusy = false;
   });
   watch(["tab", ...keys], refresh);
