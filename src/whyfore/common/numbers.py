@@ -172,7 +172,8 @@ def _read_column(
     units = {reading.unit for reading in readings} - {""}
     if sum(unit.isalpha() for unit in units) > 1:  # 5 kg beside 3 bags
         readings = [Reading(UNREAD) if reading.unit.isalpha() else reading for reading in readings]
-    for array, parts in zip((kinds, values, styles, censored), zip(*readings, strict=True), strict=False):
+    arrays: tuple[NDArray[Any], ...] = (kinds, values, styles, censored)
+    for array, parts in zip(arrays, zip(*readings, strict=True), strict=False):
         array[rest] = np.array(parts)[codes]
     return units.pop() if len(units) == 1 else ""
 

@@ -187,17 +187,14 @@ def _with_frequencies(found: Observations, options: TableOptions, ledger: Ledger
     if weeks52:
         ledger.note("The weeks come 52 to a year, starting again each 1 January.")
     periods = np.empty_like(days)
-    for own, (dates, _), kind in zip(np.split(periods, cuts), groups, chosen, strict=True):
+    for ordinals, (dates, _), kind in zip(np.split(periods, cuts), groups, chosen, strict=True):
         moving = kind == WEEK and not weeks52 and not options.frequency
-        own[:] = spacing.to_weeks(dates.days) if moving else ordinals_of_days(dates.days, FREQUENCIES[kind], weeks52)
+        ordinals[:] = (
+            spacing.to_weeks(dates.days) if moving else ordinals_of_days(dates.days, FREQUENCIES[kind], weeks52)
+        )
     if any(month_parts):
-        spans, lengths = found.spans.copy(), np.ones_like(periods)
-        for part, own, own_lengths in zip(month_parts, np.split(periods, cuts), np.split(lengths, cuts), strict=True):
-            if part:
-                ledger.note(f"Dates such as {period_label(own.max(), 'D')} stand for their {part}s, as runs of days.")
-                first, last = spacing.part_bounds(own, spacing.MONTH_PARTS[part])
-                own[:], own_lengths[:] = (first + last) // 2, last - first + 1
-        spans[rows] = lengths
+        spans = found.spans.copy()
+        spans[rows] = _centre_in_month_parts(np.split(periods, cuts), month_parts, ledger)
         found = replace(found, spans=spans)
     if dated.all():
         return replace(found, frequencies=kinds, ordinals=periods), weeks52
@@ -205,6 +202,17 @@ def _with_frequencies(found: Observations, options: TableOptions, ledger: Ledger
     frequencies[rows], ordinals[rows] = kinds, periods
     found = replace(found, frequencies=frequencies, ordinals=ordinals)
     return _in_order(found, int(found.regions.max()) + 1, weeks52), weeks52
+
+
+def _centre_in_month_parts(groups: list[IntArray], parts: list[str | None], ledger: Ledger) -> IntArray:
+    """Move the days of each group that has a part, such as the dekad, to its middle. Returns all groups' spans."""
+    spans = [np.ones_like(days) for days in groups]
+    for part, days, own in zip(parts, groups, spans, strict=True):
+        if part:
+            ledger.note(f"Dates such as {period_label(days.max(), 'D')} stand for their {part}s, as runs of days.")
+            first, last = spacing.part_bounds(days, spacing.MONTH_PARTS[part])
+            days[:], own[:] = (first + last) // 2, last - first + 1
+    return np.concatenate(spans)
 
 
 def _one_frequency_a_series(

@@ -19,7 +19,8 @@ def read_ranges(starts: Sequence[str], ends: Sequence[str], date_format: str | N
     read, notes = read_stamps(list(places), date_format)
     stamps, closing = (read[[places[text] for text in texts]] for texts in (starts, ends))
     stamps[(closing[:, 0] < 0) & np.array([kind_of(text) != MISSING for text in ends], dtype=bool)] = UNREAD
-    closed = (stamps[:, 0] >= 0) & (closing[:, 0] >= 0)
+    ongoing = np.array(["9999" in text for text in ends], dtype=bool)  # as databases write "no end yet"
+    closed = (stamps[:, 0] >= 0) & (closing[:, 0] >= 0) & ~ongoing
     if (stamps == closing)[closed].all():
         return stamps, notes
     opening, closing = stamps[closed], closing[closed]

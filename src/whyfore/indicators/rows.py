@@ -13,6 +13,7 @@ from whyfore.indicators.layout import SECTION, Table
 from whyfore.indicators.observations import Ledger
 from whyfore.indicators.options import UnsettledError, setting
 from whyfore.indicators.roles import Roles
+from whyfore.indicators.time_columns import END
 from whyfore.indicators.times import Times
 
 _SUMMARY = re.compile(
@@ -44,6 +45,8 @@ def data_rows(table: Table, roles: Roles, times: Times, rows: IntArray, origin: 
     for row, text in zip(rows[suspects[numeric]], times.rows.at(suspects[numeric]), strict=True):
         if not _SUMMARY.search(text or _labels_at(roles, row)):
             cause = f"{text!r} is not a period such as 2019, 2019-03 or 15/03/2019" if text else "there is no period"
+            if roles.time and roles.time[-1][0] == END and " to " in text:
+                cause = f"{text!r} is not a period: it needs two dates in order, whole months or at most 400 days apart"
             raise UnsettledError(
                 f"{body.where}, {body.line(row)}: {cause}. Correct it; or, to leave the row out,",
                 setting("skip_lines", [int(body.lines[row])]),
