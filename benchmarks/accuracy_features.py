@@ -19,69 +19,95 @@ from whyfore import features
 from whyfore.analysis.patterns import find_patterns
 
 ROOT = Path(__file__).parents[1]
-SWEEPS = 100_000  # at 10,000, the last two bugs below stay under |z| = 4
-# name: (model, file, [(right, wrong)]). Each is planted in a copy of the source, which is then compiled afresh.
+SWEEPS = 20_000
+# name: (model, setting, file, [(right, wrong)]). All go into one copy of the source, so that it compiles once.
+# BUG stands for a test of the number of feature slots, which switches one bug on and otherwise changes nothing.
 BUGS = {
     "a row's own features are dropped before the shared flips": (
         "ibp",
+        geweke.STRONG,
         "row_moves.py",
         [
             (
                 "    current, own = score(row), 0\n",
                 "    for k in range(1, layers.extent[FEATURES]):\n"
-                "        if row.on[k] and layers.carriers[k] == 1:\n"
+                "        if BUG and row.on[k] and layers.carriers[k] == 1:\n"
                 "            flip(row, k)\n"
                 "            layers.carriers[k] = 0\n"
                 "    current, own = score(row), 0\n",
             )
         ],
     ),
-    "a lone row's cluster is not kept as a candidate": (
-        "dp-ibp",
+    "features are visited in stored order": (
+        "ibp",
+        geweke.CROWDED,
         "row_moves.py",
         [
-            ("fresh = own if layers.sizes[own] == 1 else open_category", "fresh = open_category"),
-            ("category in (own, fresh)", "category == fresh or (category == own and size > 0)"),
             (
-                "    close_if_empty(layers, fresh)\n",
-                "    close_if_empty(layers, fresh)\n    close_if_empty(layers, own)\n",
-            ),
+                "    for place in range(count):\n        k = order[place]\n",
+                "    stored = 0\n"
+                "    for k in range(layers.extent[FEATURES]):\n"
+                "        if BUG and layers.carriers[k]:\n"
+                "            order[stored] = k\n"
+                "            stored += 1\n"
+                "    for place in range(count):\n        k = order[place]\n",
+            )
+        ],
+    ),
+    "a lone row's cluster is not kept as a candidate": (
+        "dp-ibp",
+        geweke.STRONG,
+        "row_moves.py",
+        [
+            ("own if layers.sizes[own] == 1 else", "own if layers.sizes[own] == 1 and not BUG else"),
+            ("category in (own, fresh)", "category == fresh or (category == own and size > 0)"),
+            ("    return chosen\n", "    if BUG:\n        close_if_empty(layers, own)\n    return chosen\n"),
         ],
     ),
     "a category's own features are born at αM/N, not αM/L": (
         "noisy-or",
+        geweke.STRONG,
         "links.py",
-        [("rates.feature_rate / count", "rates.feature_rate / len(layers.present)")],
+        [("rates.feature_rate / count", "rates.feature_rate / (len(layers.present) if BUG else count)")],
     ),
 }
 
 
-def largest_z(model, sweeps):
-    scores = geweke.z_scores(model, geweke.prior_statistics(model, sweeps // 2, seed=1), sweeps, seed=1, batches=100)
-    return max(map(abs, scores.values()))
+def verdict(model, setting):
+    prior = geweke.prior_statistics(model, setting, SWEEPS // 2, seed=1)
+    scores = geweke.z_scores(model, setting, prior, SWEEPS, seed=1, batches=50)
+    worst = max(scores, key=lambda name: abs(scores[name]))
+    return f"{model}, {setting.rows} rows: largest |z| {abs(scores[worst]):.1f} ({worst})"
 
 
 def joint_distribution():
     for model in features.MODELS:
-        print(f"{model}: largest |z| {largest_z(model, SWEEPS):.1f}")
+        print(verdict(model, geweke.STRONG), flush=True)
+    print(verdict("ibp", geweke.CROWDED))
+
+
+def plant_bugs(folder):
+    copy = shutil.copytree(ROOT / "src/whyfore", f"{folder}/whyfore", ignore=shutil.ignore_patterns("__pycache__"))
+    for slots, (*_, file, changes) in enumerate(BUGS.values(), geweke.STRONG.slots + 1):
+        path = Path(copy, "features/sampler", file)
+        source = path.read_text("utf-8")
+        for right, wrong in changes:
+            assert source.count(right) == 1, right
+            source = source.replace(right, wrong.replace("BUG", f"(len(layers.carriers) == 1 + {slots})"))
+        path.write_text(source, "utf-8")
+
+
+def switch_each_bug_on():
+    for slots, (name, (model, setting, *_)) in enumerate(BUGS.items(), geweke.STRONG.slots + 1):
+        print(f"{name}, {verdict(model, setting._replace(slots=slots))}", flush=True)
 
 
 def planted_bugs():
-    for name, (model, file, changes) in BUGS.items():
-        with tempfile.TemporaryDirectory() as folder:
-            copy = shutil.copytree(
-                ROOT / "src/whyfore", f"{folder}/whyfore", ignore=shutil.ignore_patterns("__pycache__")
-            )
-            path = Path(copy, "features/sampler", file)
-            source = path.read_text("utf-8")
-            for right, wrong in changes:
-                assert source.count(right) == 1, right
-                source = source.replace(right, wrong)
-            path.write_text(source, "utf-8")
-            program = f"from benchmarks.accuracy_features import largest_z; print(largest_z({model!r}, {SWEEPS}))"
-            environment = os.environ | {"PYTHONPATH": folder, "NUMBA_CACHE_DIR": folder}
-            z = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, env=environment)
-        print(f"{name} ({model}): largest |z| {float(z):.1f}")
+    with tempfile.TemporaryDirectory() as folder:
+        plant_bugs(folder)
+        program = "from benchmarks.accuracy_features import switch_each_bug_on; switch_each_bug_on()"
+        environment = os.environ | {"PYTHONPATH": folder, "NUMBA_CACHE_DIR": folder}
+        subprocess.run([sys.executable, "-c", program], cwd=ROOT, env=environment, check=True)
 
 
 def recovery():

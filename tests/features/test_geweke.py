@@ -3,23 +3,23 @@ from functools import cache
 import numpy as np
 import pytest
 
-from tests.features.geweke import prior_statistics, z_scores
+from tests.features.geweke import FAINT, prior_statistics, z_scores
 from whyfore.features import MODELS
 from whyfore.features.sampler import sweep
 
 
 @cache
 def prior_of(model):
-    return prior_statistics(model, 1500)
+    return prior_statistics(model, FAINT, 1500)
 
 
-def worst(model, sweeps):
-    return max(map(abs, z_scores(model, prior_of(model), sweeps).values()))
+def worst(model):
+    return max(map(abs, z_scores(model, FAINT, prior_of(model), 3000).values()))
 
 
 @pytest.mark.parametrize("model", MODELS)
 def test_the_sweep_leaves_the_joint_distribution_unchanged(model):
-    assert worst(model, 3000) < 4
+    assert worst(model) < 4
 
 
 def own_features_born_at_the_flat_rate(real):
@@ -49,4 +49,4 @@ def links_blind_to_inhibition(real):
 )
 def test_a_planted_bug_fails(monkeypatch, model, step, fault):
     monkeypatch.setattr(sweep, step, fault(getattr(sweep, step)))
-    assert worst(model, 1600) > 4
+    assert worst(model) > 4
