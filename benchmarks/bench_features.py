@@ -48,12 +48,12 @@ def imputation(rows):
 def run():
     small = gappy_bars(1000)[0]
     fit = features.fit(small[:200], sweeps=24, rng=0)
-    for model in features.MODELS:
+    for model in ("ibp", "dp-ibp", "inhibition"):  # the other two share the last one's moves
         for rows in (1_000, 10_000, 100_000):
             yield sweeps(model, rows, max(50_000 // rows, 3))
-    yield from map(imputation, (1_000, 15_000))
+    yield from map(imputation, (1_000, 6_000))
     yield Row("score new rows", "Python", "200 x 36", measure(lambda: fit.score(small[-200:])))
-    for regions in (6, 200):
+    for regions in (6, 40):
         data = planted.droughts(7, regions)[0]
         size = f"{regions} regions x 120 months x 8"
         yield Row("patterns", "Python", size, measure(lambda data=data: find_patterns(data)))
