@@ -42,7 +42,7 @@ def account(now: Moment, cause: str, effect: str, region: str | None) -> dict[st
 
 
 def sentence_count(edge: Edge) -> int:
-    return len({(one.statement.document, one.statement.sentence) for one in edge.evidence})
+    return sum(map(len, sides(edge).values()))
 
 
 def _beliefs(fit: Fit, edge: Edge, row: dict[str, Any], region: str | None) -> dict[str, Any]:

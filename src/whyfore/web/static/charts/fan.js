@@ -19,7 +19,7 @@ export function reading(series, { bands }, step, measure) {
   const spread = Math.min(high - low || Infinity, top - bottom);
   const [write, whole] = [measure === "level" ? number : signed, series.whole && Math.max(spread, 10)];
   const ends = new Set([low, high].map((end) => write(end, whole || spread)));
-  return [write(middle, series.stepped ? 0.1 : whole || spread), [...ends].join(" to ")];
+  return [write(middle, series.stepped ? 0.1 : whole || spread), `(${[...ends].join(" to ")})`];
 }
 
 /** For an ordered scale, a cell for each level and step, as dark as it is likely. Runs share a level's height. */

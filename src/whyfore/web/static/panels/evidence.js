@@ -25,7 +25,7 @@ function edgeTable(heading, edges, label = edgeName) {
     html("div", { class: WAYS[edge.direction][0] }, bar(edge.mean, -reach, reach)),
     edge.sentences,
   ]);
-  return table([heading, "#Strength", "", "#Sentences"], rows, { class: "bars" });
+  return table([heading, "#Strength", "", "#Sentences"], rows, { class: "bars fitted" });
 }
 
 function leftOut({ left_out: edges, left_out_count: count, concepts }) {

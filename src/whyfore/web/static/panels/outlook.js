@@ -16,17 +16,22 @@ const said = ({ colour }, ...text) => html("p", { class: "swatched", style: { "-
 
 function sentences(target, scenarios) {
   const own = scenarios.map((one, place) => {
-    if (one.error) return html("p", { class: "error", role: "alert" }, html("b", {}, `${one.name}: `), one.error);
     const sentence = target.scenarios[place]?.sentence ?? `It leaves ${target.name} as in the baseline here.`;
-    return one.asks && said(one, html("b", {}, one.name), html("small", {}, ` (${one.asks}). `), sentence);
+    return !one.error && one.asks && said(one, html("b", {}, one.name), html("small", {}, ` (${one.asks}). `), sentence);
   });
   return html("div", { class: "sentences" }, said(BASELINE, target.sentence), own);
+}
+
+/** They lie over the chart, so that they are in view while typing and move nothing. */
+function faults(scenarios) {
+  const fault = ({ name, error }) => error && html("p", { class: "error" }, html("b", {}, `${name}: `), error);
+  return html("div", { class: "faults", role: "alert" }, scenarios.map(fault));
 }
 
 function numbers(series, runs, measure, times) {
   const cell = ([middle, range]) => [html("b", {}, middle), " ", html("small", {}, range)];
   const rows = times.map(({ label }, step) => [label, ...runs.map((run) => cell(reading(series, run, step, measure)))]);
-  return fold("numbers", "The numbers", table(["", ...runs.map(({ name }) => `#${name}`)], rows));
+  return fold("numbers", "The numbers, with their 80% ranges", table(["", ...runs.map(({ name }) => `#${name}`)], rows));
 }
 
 function legend(series, runs, measure) {
@@ -65,6 +70,7 @@ async function draw() {
   return [
     answer.fit,
     html("div", { class: "row heading" }, targetChoice(), html("small", {}, unitOf(target)), measures),
+    faults(scenarios),
     fanChart(target, runs, measure, study.times, { class: "large" }),
     hint(legend(target, runs, measure)),
     sentences(target, scenarios),
