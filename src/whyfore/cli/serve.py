@@ -1,5 +1,6 @@
 """`whyfore serve`: the workbench."""
 
+import signal
 import sys
 import threading
 import webbrowser
@@ -35,6 +36,7 @@ def serve(
     from whyfore.web import server
 
     def opened(address: str) -> None:
+        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that a full fit is tidied away
         print(f"The workbench is at {address}", flush=True)
         progress.note("Edits are saved to the study as you make them. Ctrl-C stops it.")
         if browser and sys.stdout.isatty():
