@@ -94,6 +94,28 @@ def test_an_effect_passes_through_a_concept_without_an_indicator():
     assert np.corrcoef(harvest.level[-150:], series["price"])[0, 1] < -0.7 and (harvest.level_sd > 0).all()
 
 
+def test_a_lever_without_data_keeps_the_effect_that_words_give_and_leaves_the_baseline_alone():
+    table = tidy({"price": farm()["price"]})
+    fit = whyfore.fit(graph(("aid", "price", -1), adjective=["large"]), table)
+
+    edge, alone = fit.edges().iloc[0], whyfore.fit(whyfore.Graph((), ()), table)
+
+    assert edge.words_only and edge["mean"] == pytest.approx(edge.words_mean, abs=0.05)
+    assert fit.forecast(12).draws("price").std() == pytest.approx(alone.forecast(12).draws("price").std(), rel=0.07)
+    assert lasting_effect(fit, "aid", "price") < -0.3 * table.value.std() and "aid" in fit.notes[0]
+
+
+def test_a_common_cause_without_data_is_inferred():
+    rng = np.random.default_rng(5)
+    drought = wander(rng, 120, 0.9)
+    table = tidy({name: 20 + sign * drought + rng.normal(0, 0.3, 120) for name, sign in (("price", 1), ("herds", -1))})
+
+    fit = whyfore.fit(graph(("drought", "price", 1), ("drought", "herds", -1)), table, quick=True)
+
+    assert np.corrcoef(fit.states().query("concept == 'drought'").level, drought)[0, 1] > 0.9
+    assert fit.edges().words_only.all()  # nothing says how large one standard deviation of drought is
+
+
 def test_a_region_with_few_values_borrows_from_the_others():
     tables = [tidy(farm(seed), region=f"r{seed}") for seed in range(1, 5)]
     new = tidy(farm(9, steps=6), start="2012-01", region="new")

@@ -34,6 +34,8 @@ def on_sampling(
 
 
 def on_structure(network: Network, structures: Sequence[Structure], timeline: Timeline) -> Iterator[str]:
+    if resting := [network.concepts[concept] for concept in sorted(structures[0].resting)]:
+        yield f"With no data or measured cause, these stay as usual unless a scenario moves them: {listed(resting)}."
     trimmed: dict[str, int] = {}
     for structure in structures:
         for name, span, anchor in zip(network.concepts, structure.spans, structure.anchors, strict=True):

@@ -22,7 +22,7 @@ from whyfore.model.fitted import Fit
 from whyfore.model.gauges import Measurements, measure
 from whyfore.model.inference import draw_regions, refine, survey_regions
 from whyfore.model.network import Network
-from whyfore.model.pooling import what_data_say
+from whyfore.model.pooling import DataSay, what_data_say
 from whyfore.model.settings import IndicatorSettings
 from whyfore.model.structure import build_structure, group_gauges
 from whyfore.model.summary import EdgeFacts, edge_facts
@@ -90,7 +90,13 @@ def _infer(
         for region, own in enumerate(groups)
     ]
     surveys = survey_regions(structures, executor)
-    said = [what_data_say(surveys, link[0], *place) for link, place in zip(network.links, network.places, strict=True)]
+    # Nothing gives a scale to a cause that no measurement reaches, so data cannot tell how strong its effects are.
+    informed = network.downstream({concept for concept, anchor in enumerate(anchors[0]) if anchor})
+    silence = np.zeros(len(surveys))
+    said = [
+        what_data_say(surveys, cause, *place) if cause in informed else DataSay(silence, silence)
+        for (cause, _), place in zip(network.links, network.places, strict=True)
+    ]
 
     kappa = estimate_kappa(beliefs, said)
     beliefs = [belief if belief.edge.fixed else replace(belief, kappa=kappa) for belief in beliefs]

@@ -82,14 +82,14 @@ class Forecast:
 
     def table(self) -> pd.DataFrame:
         """The mean and quantiles of every indicator, and of every concept that has none, by region and time."""
-        return self._table(lambda outcome, node, reading: _summary(outcome.values(node, reading)))
+        return self._table(lambda outcome, node, reading: summary(outcome.values(node, reading)))
 
     def difference(self) -> pd.DataFrame:
         """The same for the scenario minus the baseline, draw by draw on the same shocks, with `p_increase`."""
 
         def change(outcome: Outcome, node: int, reading: Reading | None) -> Mapping[str, FloatArray]:
             moved = outcome.values(node, reading) - Outcome.of(outcome.simulation).values(node, reading)
-            return {**_summary(moved), "p_increase": (moved > 0).mean(axis=1)}
+            return {**summary(moved), "p_increase": (moved > 0).mean(axis=1)}
 
         return self._table(change)
 
@@ -123,7 +123,7 @@ class Forecast:
         return table.assign(**{name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
 
 
-def _summary(values: FloatArray) -> dict[str, FloatArray]:
+def summary(values: FloatArray) -> dict[str, FloatArray]:
     """Quantiles are draws themselves, so that those of a count or an ordered scale are possible values."""
     ordered = np.sort(values, axis=1)
     quantiles = {name: ordered[:, round(level * (values.shape[1] - 1))] for name, level in LEVELS.items()}

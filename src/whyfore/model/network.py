@@ -1,6 +1,6 @@
 """The graph by number: its concepts, its loops and the order in which one step is worked out."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 from graphlib import TopologicalSorter
@@ -50,6 +50,38 @@ class Network:
         """For each edge, whether a path leads from its effect back to its cause."""
         labels = components(len(self.concepts), self.links, "strong")
         return [bool(labels[cause] == labels[effect]) for cause, effect in self.links]
+
+    def downstream(self, concepts: Set[int]) -> set[int]:
+        """These concepts and all that they move."""
+        return _reached(concepts, self._effects)
+
+    @cached_property
+    def _effects(self) -> list[list[int]]:
+        effects: list[list[int]] = [[] for _ in self.concepts]
+        for cause, effect in self.links:
+            effects[cause].append(effect)
+        return effects
+
+    def at_rest(self, measured: Set[int]) -> set[int]:
+        """Unmeasured concepts whose past the data could not tell from the own part of the one concept that they move.
+
+        They have no measured cause, however remote, and nor is any of their causes a common cause.
+        """
+        causes = [[self.links[edge][0] for edge in edges] for edges in self.incoming]
+        informed, relevant = self.downstream(measured), _reached(measured, causes)
+        onward = [[] if concept in informed else own for concept, own in enumerate(self._effects)]
+        sources = relevant - informed
+        common = {source for source in sources if len(_reached({source}, onward) & informed & relevant) > 1}
+        return sources - self.downstream(common)
+
+
+def _reached(starts: Set[int], following: Sequence[Sequence[int]]) -> set[int]:
+    reached, waiting = set(starts), list(starts)
+    while waiting:
+        new = set(following[waiting.pop()]) - reached
+        reached |= new
+        waiting += new
+    return reached
 
 
 def components(count: int, links: Sequence[tuple[int, int]], connection: str = "weak") -> IntArray:

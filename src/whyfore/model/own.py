@@ -37,6 +37,9 @@ class Own:
     memory: tuple[Prior, ...] = ()
 
 
+AT_REST = Own(Baseline(0, 1), (_NONE, _NONE), Prior(np.log(_STRAIGHT_NOISE), 0))
+
+
 def of_concept(span: Span, anchor: Gauge | None, timeline: Timeline, causes: Sequence[Span], crowded: bool) -> Own:
     """Learned dynamics. The less often a concept is seen, the more of them the prior settles.
 
@@ -46,8 +49,8 @@ def of_concept(span: Span, anchor: Gauge | None, timeline: Timeline, causes: Seq
     if anchor is None or span.spacing is None or (not span.dense and len(anchor.steps) < _FEWEST_TO_LEARN):
         memory = _two_decays(max(5, timeline.per_year), max(0.7, timeline.per_year / 8), 0, crowded)
         level = _NONE if span.spacing is None else _LEVEL
-        # With a fixed own part, a link in a measured chain could only grow quieter by inflating the edges into it.
-        share, doubt = (0.6, 0.7) if causes and span.stop > span.start else (1, 0)
+        # Were its own part fixed, data that show it to be quiet would bend its edges instead.
+        share, doubt = (1, 0) if span.stop == span.start else (0.6, 0.7) if causes else (0.3, 1.5)
         return Own(Baseline(0, 1), (level, _NONE), Prior(np.log(share * _shock_size(memory)), doubt), 0, memory)
     if span.spacing > 1:
         memory = _two_decays(5 * span.spacing, span.spacing / 6, 0.6, crowded)
@@ -88,7 +91,7 @@ def of_indicator(gauge: Gauge, anchors: bool, alone: bool, learned: bool) -> Own
 
 def _calendar(gauge: Gauge, start: int, stop: int) -> tuple[Baseline, tuple[Prior, ...]]:
     seasons = gauge.sketch.season_priors(gauge.scores) if gauge.sketch and not gauge.flat else {}
-    trend = _NONE if gauge.flat or gauge.scale.kind == "switch" else _TREND
+    trend = _NONE if gauge.flat or gauge.scale.kind == "switch" or len(gauge.steps) < _FEWEST_TO_LEARN else _TREND
     waves = (
         prior
         for cycle, sd in seasons.items()

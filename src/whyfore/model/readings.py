@@ -67,6 +67,10 @@ def _aggregated(
         parts = np.repeat(1 / lengths, lengths)
         result = np.bincount(step, np.repeat(values, lengths) * parts) / np.bincount(step, parts)
         result = result.clip(values.min(), values.max())
-    # Events that are listed only on the days when they happen cover little of any step.
+    # Events that are listed only on the days when they happen cover little of any step. Only the last is in doubt.
     kept = (cover >= _LEAST_COVER[covers] * usual) | (usual < 0.5)
+    if covers == "total" and usual < 0.5:
+        kept[-1] = (
+            last_days(ordinals[-1], frequency, weeks52) - days[-1] < (1 - _LEAST_COVER[covers]) * PACES[frequency].days
+        )
     return Readings(ordinals[kept], result[kept], incomplete=int((~kept).sum()))

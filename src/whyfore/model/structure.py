@@ -1,6 +1,6 @@
 """From the graph and one region's gauges to its equations."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 
 import numpy as np
@@ -39,6 +39,7 @@ class Structure:
     spans: Sequence[Span]
     anchors: Sequence[Gauge | None]
     knots: Mapping[int, FloatArray]  # of the curved edges
+    resting: Set[int]  # concepts that stay at their usual level unless a scenario moves them
 
 
 def group_gauges(network: Network, gauges: Sequence[Gauge]) -> list[list[Gauge]]:
@@ -59,10 +60,14 @@ def build_structure(
 ) -> Structure:
     """With `strengths` as the edges' priors. Without `learned`, the dynamics are straight lines."""
     anchors = [group[0] if group else None for group in groups]
-    spans = find_spans(groups, [learned and _is_exact(group) for group in groups], network.links, timeline.length)
+    resting = network.at_rest({concept for concept, group in enumerate(groups) if group}) if learned else set()
+    links = [link for link in network.links if link[0] not in resting]
+    spans = find_spans(groups, [learned and _is_exact(group) for group in groups], links, timeline.length)
     values, guesses = zip(*(_series(a, s, timeline) for a, s in zip(anchors, spans, strict=True)), strict=True)
     unseen_from = max(padding, timeline.length - max(15, round(3 * timeline.per_year)))
     knots = {e: curve_knots(values[network.links[e][0]]) for e, edge in enumerate(network.edges) if edge.curved}
+    for concept in resting:
+        values[concept][:] = 0
     crowded = sum(span.stop > span.start and span.spacing != 1 for span in spans) > _CROWD
     equations, roles = [], []
     for concept, (span, anchor) in enumerate(zip(spans, anchors, strict=True)):
@@ -71,8 +76,9 @@ def build_structure(
             cause, peaks = network.links[e][0], timeline.pace.delays if learned else ()
             term = edge_term(network.edges[e], cause, spans[cause], network.in_loop[e], peaks, strengths[e])
             terms.append(curved(term, knots[e], np.nan_to_num(guesses[cause])) if e in knots else term)
-        causes = [spans[term.source] for term in terms]
+        causes = [spans[term.source] for term in terms if term.source not in resting]
         own = priors.of_concept(span, anchor, timeline, causes, crowded) if learned else priors.straight(span)
+        own = priors.AT_REST if concept in resting else own
         start, stop = (span.start, span.stop) if span.stop > span.start else (unseen_from, unseen_from)
         equations.append(_equation(concept, start, stop, np.ones(timeline.length), own, terms))
         roles.append(Role(concept, own.baseline, anchor if span.exact else None))
@@ -87,7 +93,7 @@ def build_structure(
             roles.append(Role(concept, own.baseline, gauge))
     gap_guesses = [guess if span.dense else value for value, guess, span in zip(values, guesses, spans, strict=True)]
     system = System(np.array([*values, *readings]), np.array([*gap_guesses, *readings]), tuple(equations))
-    return Structure(system, roles, spans, anchors, knots)
+    return Structure(system, roles, spans, anchors, knots, resting)
 
 
 def _is_exact(group: Sequence[Gauge]) -> bool:

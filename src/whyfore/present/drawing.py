@@ -61,7 +61,7 @@ def graph_svg(
     """A whole SVG picture. With `fit`, an edge's width is its strength. `links` are the ids that edges lead to."""
     layout, rows = lay_out(graph), fitted_rows(fit, region)
     strokes = [stroke(edge, rows.get((edge.cause, edge.effect))) for edge in graph.edges]
-    edges = [(route, one, _arrowhead(route, one.width)) for route, one in zip(layout.routes, strokes, strict=True)]
+    edges = [(route, one, arrowhead(route, one.width)) for route, one in zip(layout.routes, strokes, strict=True)]
     measured = {str(settings.concept) for settings in fit.indicators.values()} if fit else set(graph.concepts)
     return render(
         "graph.svg",
@@ -88,7 +88,7 @@ def drawn_part(graph: Graph, targets: Sequence[str]) -> Graph:
     return graph.subgraph(list(near)[:MOST_DRAWN])
 
 
-def _arrowhead(route: Route, width: float) -> str:
+def arrowhead(route: Route, width: float) -> str:
     (x, y), (tip_x, tip_y) = route.points[-1], route.tip
     scale = (2.6 + 0.75 * width) / (math.hypot(tip_x - x, tip_y - y) or 1)
     across_x, across_y = (y - tip_y) * scale, (tip_x - x) * scale

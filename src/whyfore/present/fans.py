@@ -13,8 +13,7 @@ from whyfore.common.arrays import FloatArray
 from whyfore.indicators import FREQUENCIES
 from whyfore.model.dynamics import Reading
 from whyfore.model.fitted import Fit
-from whyfore.model.forecast import Forecast, Outcome
-from whyfore.model.forecast import _summary as summary
+from whyfore.model.forecast import Forecast, Outcome, summary
 from whyfore.present.words import capital
 
 _MOST_LEVELS = 10

@@ -75,13 +75,13 @@ def _best(concepts: tuple[str, ...], pairs: tuple[tuple[str, str], ...]) -> Grap
 
     if not concepts:
         return GraphLayout(2 * _MARGIN, 2 * _MARGIN, (), ())
-    across = _laid_out(concepts, pairs, "LR")
+    across = laid_out(concepts, pairs, "LR")
     if shrinking(across) < 1.15 or len(pairs) > _MOST_ROUTED:
         return across
-    return min(across, _laid_out(concepts, pairs, "TB"), key=shrinking)
+    return min(across, laid_out(concepts, pairs, "TB"), key=shrinking)
 
 
-def _laid_out(concepts: tuple[str, ...], pairs: tuple[tuple[str, str], ...], direction: str) -> GraphLayout:
+def laid_out(concepts: tuple[str, ...], pairs: tuple[tuple[str, str], ...], direction: str) -> GraphLayout:
     """Graphviz sees only numbers and sizes, so no name can be taken for its markup."""
     import pygraphviz
 

@@ -36,7 +36,7 @@ def edge_cards(fit: Fit, targets: Sequence[str]) -> list[Card]:
     reach, cards = max(1.0, float(np.quantile(ends or [0], 0.95))), []
     for number, row in enumerate(rows, 1):
         edge = fit.graph.edge(row["cause"], row["effect"])
-        cards.append(Card(f"link-{number}", edge, row, edge_words(fit, row), strength_svg(row, reach), _sides(edge)))
+        cards.append(Card(f"link-{number}", edge, row, edge_words(fit, row), strength_svg(row, reach), sides(edge)))
     return cards
 
 
@@ -48,7 +48,7 @@ def doubtful(cards: Sequence[Card], graph: Graph, targets: Sequence[str]) -> dic
     return {text: flagged for text, flagged in found.items() if flagged}
 
 
-def _sides(edge: Edge) -> dict[str, list[Evidence]]:
+def sides(edge: Edge) -> dict[str, list[Evidence]]:
     sides: dict[int | None, dict[tuple[str, str], Evidence]] = {sign: {} for sign in (edge.polarity or 1, *_SIDES)}
     for one in sorted(edge.evidence, key=lambda one: (one.statement.hedged, -one.weight, len(one.statement.sentence))):
         sides[one.sign].setdefault((one.statement.document, one.statement.sentence), one)

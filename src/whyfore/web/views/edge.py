@@ -11,7 +11,7 @@ from whyfore.graph.edge import Edge
 from whyfore.graph.priors import SCORES
 from whyfore.model.fitted import Fit
 from whyfore.present.axes import Axis
-from whyfore.present.briefing.drivers import _sides as sides
+from whyfore.present.briefing.drivers import sides
 from whyfore.present.edges import edge_words
 from whyfore.web.moment import Moment
 from whyfore.web.snapshot import stamp

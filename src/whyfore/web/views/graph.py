@@ -7,10 +7,8 @@ from pydantic import Field
 
 from whyfore.graph.edge import Edge
 from whyfore.graph.graph import Graph
-from whyfore.present.drawing import _arrowhead as arrowhead
-from whyfore.present.drawing import stroke
-from whyfore.present.layout import GraphLayout, Route, lay_out
-from whyfore.present.layout import _laid_out as laid_out
+from whyfore.present.drawing import arrowhead, stroke
+from whyfore.present.layout import GraphLayout, Route, laid_out, lay_out
 from whyfore.web.changes import Asked
 from whyfore.web.moment import Moment
 from whyfore.web.views.edge import sentence_count
