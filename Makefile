@@ -1,15 +1,19 @@
-PYTHON ?= python3
 BIN := .venv/bin
+# uv lives apart from .venv, because it is what finds or fetches the Python that .python-version names.
+UV := build/uv/bin/uv
 DEMO := build/us-economy
 
 .PHONY: setup demo test lint bench pins
 
 setup: .venv/ready
 
-.venv/ready: pyproject.toml constraints.txt
-	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet uv
-	$(BIN)/uv pip install --quiet --compile-bytecode --python .venv --constraint constraints.txt --editable ".[dev]"
+$(UV):
+	python3 -m venv build/uv
+	build/uv/bin/pip install --quiet uv
+
+.venv/ready: pyproject.toml constraints.txt .python-version | $(UV)
+	$(UV) venv --quiet --seed --clear .venv
+	$(UV) pip install --quiet --compile-bytecode --python .venv --constraint constraints.txt --editable ".[dev]"
 	touch $@
 
 demo: setup
@@ -26,9 +30,9 @@ lint: setup
 	$(BIN)/lint-imports
 
 bench: setup
-	$(BIN)/uv pip install --quiet --python .venv --constraint constraints.txt --editable ".[bench]"
-	$(BIN)/uv pip install --quiet --python .venv --no-deps truthdiscovery
+	$(UV) pip install --quiet --python .venv --constraint constraints.txt --editable ".[bench]"
+	$(UV) pip install --quiet --python .venv --no-deps truthdiscovery
 	$(BIN)/python -m benchmarks
 
-pins: setup
-	$(BIN)/uv pip compile --quiet pyproject.toml --extra dev --universal --python-version 3.11 --no-header --no-annotate -o constraints.txt
+pins: $(UV)
+	$(UV) pip compile --quiet pyproject.toml --extra dev --universal --upgrade --no-header --no-annotate -o constraints.txt

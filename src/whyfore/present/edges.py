@@ -52,8 +52,11 @@ def _size(strength: float) -> str:
 
 
 def _words_say(edge: Edge) -> str:
-    said = "does not affect" if edge.none > max(edge.up, edge.down) else _VERBS.get(edge.polarity, "may raise or lower")
-    documents = len({one.statement.document for one in edge.evidence})
+    denied = edge.none > max(edge.up, edge.down)
+    said = "does not affect" if denied else _VERBS.get(edge.polarity, "may raise or lower")
+    agreeing = [one for one in edge.evidence if one.sign == (0 if denied else edge.polarity or None)] or edge.evidence
+    # A sentence that is copied from one report into another counts once.
+    documents = len(set({one.statement.sentence.casefold(): one.statement.document for one in agreeing}.values()))
     if edge.standing == "stated":
         return f"The analyst states that it {said} {edge.effect}."
     source = "One report says" if documents == 1 else f"{documents:,} reports say"

@@ -33,7 +33,7 @@ def edge_cards(fit: Fit, targets: Sequence[str]) -> list[Card]:
     """The edges into the `targets`, which are concepts, and then the rest; each group from the strongest down."""
     rows = sorted(fitted_rows(fit).values(), key=lambda row: (row["effect"] not in targets, -abs(row["mean"])))
     ends = [abs(row[name]) for row in rows for name in ("q05", "q95", "words_q05", "words_q95")]
-    reach, cards = max(1.0, float(np.quantile(ends or [0], 0.95))), []
+    reach, cards = max(1.0, float(np.quantile(ends or [0], 0.95)), *(1.2 * abs(row["mean"]) for row in rows)), []
     for number, row in enumerate(rows, 1):
         edge = fit.graph.edge(row["cause"], row["effect"])
         cards.append(Card(f"link-{number}", edge, row, edge_words(fit, row), strength_svg(row, reach), sides(edge)))
