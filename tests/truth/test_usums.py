@@ -115,7 +115,7 @@ def test_a_chain_that_fades_past_all_precision_is_unresolved_and_not_tied():
 
 def test_many_components_of_equal_strength_interleave():
     blocks = [np.ones((rows, 12 // rows)) for rows in (1, 2, 3, 4, 6, 12)] + [np.array([[1, 1], [0, 1]])]
-    one = sparse.csr_array(sparse.block_diag(blocks).toarray())
+    one = sparse.csr_array(sparse.block_diag([sparse.coo_array(block) for block in blocks]).toarray())
     many = sparse.kron(sparse.eye_array(2000), one, format="csr")
     many.eliminate_zeros()
     for order, tiers in zip(certified_limit(many), tiers_after(one, 50), strict=False):

@@ -1,7 +1,6 @@
 """What the questions put to a forecast have in common: which regions, which step, and which values."""
 
 from collections.abc import Sequence
-from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -12,8 +11,8 @@ from whyfore.indicators import parse_period
 from whyfore.model.dynamics import Dynamics
 from whyfore.model.forecast import Forecast, Outcome
 
-Regions: TypeAlias = str | Sequence[str | None] | None
-When: TypeAlias = pd.Period | str | None
+type Regions = str | Sequence[str | None] | None
+type When = pd.Period | str | None
 
 
 def outcomes_in(forecast: Forecast, region: Regions) -> list[Outcome]:

@@ -1,13 +1,11 @@
 """What a fit has seen: each indicator's values on the model's steps, and the series that a reader cares most about."""
 
 from collections.abc import Mapping, Sequence
-from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 from whyfore.model.fitted import Fit
 from whyfore.model.readings import NO_READINGS, Readings, align
 
-_Item = TypeVar("_Item")
 _ALIGNED: WeakKeyDictionary[Fit, Mapping[tuple[str, str | None], Readings]] = WeakKeyDictionary()
 
 
@@ -51,6 +49,6 @@ def concept_of(fit: Fit, name: str) -> str:
     return model.concepts[model.nodes[model.find(name)[0]].concept]
 
 
-def spread_out(items: Sequence[_Item], most: int) -> list[_Item]:
+def spread_out[Item](items: Sequence[Item], most: int) -> list[Item]:
     """All of them, or `most` at even distances."""
     return [items[(2 * place + 1) * len(items) // (2 * most)] for place in range(most)] if items[most:] else [*items]

@@ -41,7 +41,7 @@ class Decomposition:
         return np.bincount(cells, self.weights.repeat(size), size * size).astype(np.float64).reshape(size, size)
 
     @property
-    def table(self) -> "pd.DataFrame":
+    def table(self) -> pd.DataFrame:
         """A line for each term, indexed by its weight, that gives each row's column by its label."""
         import pandas as pd
 

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Integral, Real
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from scipy import sparse
@@ -15,10 +15,10 @@ from whyfore.common.errors import InputError, LimitError, unknown_name
 if TYPE_CHECKING:
     import pandas as pd
 
-Matrix: TypeAlias = Any  # nested lists, an ndarray, a DataFrame or a SciPy sparse array
-Margin: TypeAlias = Any  # one number for all, a number for each, or a Series or mapping by label
-Side: TypeAlias = Literal["row", "column"]
-Entries: TypeAlias = Literal["weights", "logarithms", "numbers"]
+type Matrix = Any  # nested lists, an ndarray, a DataFrame or a SciPy sparse array
+type Margin = Any  # one number for all, a number for each, or a Series or mapping by label
+type Side = Literal["row", "column"]
+type Entries = Literal["weights", "logarithms", "numbers"]
 
 MOST_CELLS = 250_000_000
 LARGEST_LOGARITHM = 1e12
@@ -34,7 +34,7 @@ class Labels:
     columns: Sequence[Hashable]
 
     @classmethod
-    def positions(cls, shape: tuple[int, ...]) -> "Labels":
+    def positions(cls, shape: tuple[int, ...]) -> Labels:
         return cls(range(shape[0]), range(shape[1]))
 
     def of(self, side: Side) -> Sequence[Hashable]:
@@ -50,7 +50,7 @@ class Labels:
             names[_MOST_LISTED - 1 :] = [f"{len(names) - _MOST_LISTED + 1:,} more"]
         return f"{side} {names[0]}" if len(names) == 1 else f"{side}s {', '.join(names[:-1])} and {names[-1]}"
 
-    def table(self, matrix: Any) -> "pd.DataFrame":
+    def table(self, matrix: Any) -> pd.DataFrame:
         import pandas as pd
 
         return pd.DataFrame(dense(matrix), index=self.rows, columns=self.columns)
@@ -173,7 +173,7 @@ def _numbers(cells: Any) -> FloatArray:
 def _number(cell: Any) -> float:
     try:
         return float(cell)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         return np.nan
 
 

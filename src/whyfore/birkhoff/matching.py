@@ -84,7 +84,7 @@ class Matching:
         return best
 
     @property
-    def table(self) -> "pd.DataFrame":
+    def table(self) -> pd.DataFrame:
         """The probabilities under the input's labels."""
         return self.labels.table(self.probabilities)
 

@@ -37,14 +37,14 @@ class Cells:
     shape: tuple[int, int]
 
     @classmethod
-    def where(cls, allowed: BoolArray) -> "Cells":
+    def where(cls, allowed: BoolArray) -> Cells:
         row, column = np.nonzero(allowed)
         return cls(row, column, (allowed.shape[0], allowed.shape[1]))
 
-    def only(self, chosen: BoolArray) -> "Cells":
+    def only(self, chosen: BoolArray) -> Cells:
         return Cells(self.row[chosen], self.column[chosen], self.shape)
 
-    def transposed(self) -> "Cells":
+    def transposed(self) -> Cells:
         order = np.argsort(self.column, kind="stable")
         return Cells(self.column[order], self.row[order], (self.shape[1], self.shape[0]))
 

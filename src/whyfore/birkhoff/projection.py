@@ -36,7 +36,7 @@ class Projection:
     labels: Labels = field(repr=False)
 
     @property
-    def table(self) -> "pd.DataFrame":
+    def table(self) -> pd.DataFrame:
         """The matrix under the input's labels."""
         return self.labels.table(self.matrix)
 

@@ -37,7 +37,7 @@ class Comparison:
     _reference: FloatArray = field(repr=False)
     _seed: int = field(repr=False)
 
-    def chart(self) -> "TopLevelMixin":
+    def chart(self) -> TopLevelMixin:
         """Each sampler's first entry against the uniform law, above slices through its 3 by 3 matrices."""
         from whyfore.birkhoff.pictures import comparison_chart
 

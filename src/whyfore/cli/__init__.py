@@ -35,7 +35,7 @@ _SUMMARY = "From reports and data to forecasts and what-ifs."
 
 
 @cache
-def application() -> "App":
+def application() -> App:
     """The parser for every command."""
     from cyclopts import App
 

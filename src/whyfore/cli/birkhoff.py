@@ -242,7 +242,7 @@ def _fields(result: object, *names: str) -> dict[str, Any]:
     return {name: getattr(result, name) for name in names}
 
 
-def _likeliest(result: "birkhoff.Matching") -> pd.DataFrame:
+def _likeliest(result: birkhoff.Matching) -> pd.DataFrame:
     chances = np.column_stack([result.probabilities, result.unmatched_rows]).round(6)
     names = np.array([*map(str, result.labels.columns), "(no partner)"])
     order = np.argsort(-chances, axis=1, kind="stable")[:, :2]

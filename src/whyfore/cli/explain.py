@@ -54,14 +54,14 @@ _FITTING, _ASKING = _Fitting(), _Asking()
 
 @dataclass(frozen=True)
 class _Question:
-    study: "Study"
-    fit: "Fit"
+    study: Study
+    fit: Fit
     name: str
     levers: dict[str, Any]
     options: _Asking
 
     @cached_property
-    def forecast(self) -> "Forecast":
+    def forecast(self) -> Forecast:
         return self.study.forecast(self.levers or None, self.options.horizon, fit=self.fit)
 
     def reply(self, sentences: Sequence[str], tables: Mapping[str, pd.DataFrame], **facts: object) -> None:
@@ -229,7 +229,7 @@ def _ask(
     return _Question(study, fit, (names or series_names(fit))[0], levers, options)
 
 
-def _fitted(place: Path, options: _Fitting, *names: str) -> tuple["Fit", Sequence[str]]:
+def _fitted(place: Path, options: _Fitting, *names: str) -> tuple[Fit, Sequence[str]]:
     if place.is_file():
         from whyfore.graph.graph import Graph
         from whyfore.model.fitting import fit
@@ -243,7 +243,7 @@ def _fitted(place: Path, options: _Fitting, *names: str) -> tuple["Fit", Sequenc
 
 
 def _reply(
-    fit: "Fit",
+    fit: Fit,
     notes: Sequence[str],
     options: _Fitting,
     sentences: Sequence[str],

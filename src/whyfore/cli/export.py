@@ -80,7 +80,7 @@ def _check_places(files: tuple[Path, ...], inputs: list[Path]) -> None:
             raise InputError(f"{file}: the study reads its own input from there. Choose another place.")
 
 
-def _sheets(results: "Results", graph: Graph, region: str | None) -> dict[str, pd.DataFrame]:
+def _sheets(results: Results, graph: Graph, region: str | None) -> dict[str, pd.DataFrame]:
     from whyfore.model.levers import find_region
     from whyfore.study.publish import differences_table, forecast_table
 

@@ -302,14 +302,14 @@ def capacity(
         print(note)
 
 
-def _capacity_record(report: "CapacityReport") -> dict[str, Any]:
+def _capacity_record(report: CapacityReport) -> dict[str, Any]:
     count = report.count
     # JSON readers lose the digits of an integer past 2^53.
     counted = vars(count) | {"exact": count.exact if count.log2 < 53 else None, "is_exact": count.exact is not None}
     return vars(report) | {"count": counted, "entropy": report.entropy and vars(report.entropy)}
 
 
-def _capacity_lines(report: "CapacityReport") -> Iterator[tuple[str, str]]:
+def _capacity_lines(report: CapacityReport) -> Iterator[tuple[str, str]]:
     from whyfore.monotone.entropy import MOST_CAPACITY
 
     count = report.count

@@ -21,7 +21,7 @@ ClusterOption = Annotated[
 
 
 @contextmanager
-def opened(folder: Path, address: str | None = None) -> Iterator["Study"]:
+def opened(folder: Path, address: str | None = None) -> Iterator[Study]:
     """The study in `folder`, with its jobs on the cluster at `address` if there is one."""
     from whyfore.study import Study
     from whyfore.study.cluster import cluster

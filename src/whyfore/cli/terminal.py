@@ -15,7 +15,7 @@ class _Bars:
     """Bars that vanish when their step ends. They are drawn only while a step runs, so results never mix with them."""
 
     @cached_property
-    def _display(self) -> "Progress":
+    def _display(self) -> Progress:
         from rich.console import Console
         from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
@@ -25,7 +25,7 @@ class _Bars:
             *columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
         )
 
-    def _task(self, task: int) -> "TaskID":
+    def _task(self, task: int) -> TaskID:
         from rich.progress import TaskID
 
         return TaskID(task)

@@ -206,13 +206,13 @@ def _flat(table: pd.DataFrame) -> pd.DataFrame:
     return table.assign(**{name: [" | ".join(map(str, cell)) for cell in table[name].tolist()] for name in lists})
 
 
-def _record(example: "Counterexample | None") -> dict[str, object] | None:
+def _record(example: Counterexample | None) -> dict[str, object] | None:
     if example is None:
         return None
     return {"matrix": str(example.network), "objects": example.network.objects, "detail": example.detail}
 
 
-def _print_examples(examples: "list[Counterexample]") -> None:
+def _print_examples(examples: list[Counterexample]) -> None:
     for example in examples:
         print(example, end="\n\n")
     if examples:

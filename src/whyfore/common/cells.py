@@ -43,7 +43,7 @@ class Column:
         )
 
     @classmethod
-    def of_series(cls, series: pd.Series) -> Self:
+    def of_series(cls, series: pd.Series) -> Column:
         """A DataFrame's column."""
         if series.dtype.kind in "iuf":
             return cls(pa.array(series, from_pandas=True))
@@ -97,11 +97,11 @@ class Column:
         """False if no cell has the sign: many times quicker than asking each."""
         return self.is_text and _holds_byte(_distinct(self.cells), sign)
 
-    def without(self, pattern: str) -> "Column":
+    def without(self, pattern: str) -> Column:
         """The text without what the pattern matches."""
         return Column(_mapped(self.cells, lambda text: pc.replace_substring_regex(text, pattern, "")))
 
-    def take(self, rows: IntArray | slice) -> "Column":
+    def take(self, rows: IntArray | slice) -> Column:
         cells = self.cells[rows] if isinstance(rows, slice) else self.cells.take(rows)
         return Column(cells, None if self.stored is None else self.stored[rows])
 
@@ -123,7 +123,7 @@ class Sheet:
     @classmethod
     def of_columns(
         cls, where: str, name: str, columns: Iterable[Column], lines: IntArray, separator: str = ""
-    ) -> "Sheet":
+    ) -> Sheet:
         """A sheet without its empty rows and columns."""
         used, kept = np.zeros(len(lines), dtype=bool), []
         for column in columns:
@@ -153,7 +153,7 @@ class Sheet:
         names = tuple(tuple(cell_text(cell).strip() for cell in row) for row in zip_longest(*labels))
         return cls(where, name, tuple(columns), np.arange(1, len(frame) + 1), names=names)
 
-    def take(self, rows: IntArray | slice) -> "Sheet":
+    def take(self, rows: IntArray | slice) -> Sheet:
         return replace(self, columns=tuple(column.take(rows) for column in self.columns), lines=self.lines[rows])
 
     def rows(self, chosen: IntArray | slice) -> list[tuple[str, ...]]:

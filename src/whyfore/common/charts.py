@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 _FORMATS = (".png", ".svg", ".pdf")
 
 
-def save_chart(chart: "TopLevelMixin", path: Path | str) -> None:
+def save_chart(chart: TopLevelMixin, path: Path | str) -> None:
     """Write `chart` in the format that the path's ending names."""
     ending = Path(path).suffix.lower()
     if ending not in _FORMATS:

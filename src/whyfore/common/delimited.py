@@ -155,7 +155,8 @@ def _carefully(text: str, separator: str, where: str) -> _Cells:
     """Python's parser, which is slower but knows the line on which each row starts."""
     source = io.StringIO(text, newline="")
     reader = _rows((line.strip() for line in source) if separator == " " else source, separator)
-    rows, lines, line = [], [], 1
+    rows: list[list[str]] = []
+    lines, line = [], 1
     try:
         for row in reader:
             if reader.line_num > line and _swallows_rows(row, rows, separator):

@@ -22,7 +22,7 @@ def effective_draws(draws: FloatArray) -> FloatArray:
     even = correlation.shape[-1] // 2 * 2
     pairs = np.minimum.accumulate(correlation[..., 0:even:2] + correlation[..., 1:even:2], axis=-1)
     time = np.maximum(2 * pairs.clip(min=0).sum(axis=-1) - 1, 1 / np.log10(total))
-    return np.where(pooled > 0, total / time, total)
+    return np.asarray(np.where(pooled > 0, total / time, total), dtype=np.float64)
 
 
 def rhat(draws: FloatArray) -> FloatArray:

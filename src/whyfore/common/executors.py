@@ -5,12 +5,9 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor, as_completed
 from contextlib import AbstractContextManager
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 from whyfore.common import progress
-
-_Job = TypeVar("_Job")
-_Result = TypeVar("_Result")
 
 
 def core_count() -> int:
@@ -31,9 +28,9 @@ def _thread_pools() -> Any:
     return ThreadpoolController()
 
 
-def run_jobs(
-    work: Callable[[_Job], _Result], jobs: Sequence[_Job], label: str, executor: Executor | None = None
-) -> list[_Result]:
+def run_jobs[Job, Result](
+    work: Callable[[Job], Result], jobs: Sequence[Job], label: str, executor: Executor | None = None
+) -> list[Result]:
     """`work(job)` for every job, in the jobs' order. Each job carries its own seed, so workers never change results.
 
     The default is a thread for each core, which suits kernels that release the GIL. For another executor, `work` and

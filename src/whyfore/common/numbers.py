@@ -63,7 +63,7 @@ class Numbers:
     units: list[str]  # what each column's cells carry, such as %
     decimal: str  # the decimal mark, if a comma or a thousands mark was met
 
-    def take(self, columns: IntArray, rows: IntArray) -> "Numbers":
+    def take(self, columns: IntArray, rows: IntArray) -> Numbers:
         def taken(array: NDArray[Any]) -> NDArray[Any]:
             result = np.zeros((len(columns), len(rows)), array.dtype)
             for own, place in zip(result, columns, strict=True):

@@ -157,7 +157,7 @@ class FeatureFit:
             self.table.completed(frame, values, guesses),
         )
 
-    def chart(self, kind: str = "features") -> "Chart":
+    def chart(self, kind: str = "features") -> Chart:
         """An Altair picture of the "features", the "categories" or the rows' "memberships"."""
         from whyfore.features import charts
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,7 @@ from whyfore.common.arrays import FloatArray, IntArray
 from whyfore.common.errors import InputError, LimitError, unknown_name
 from whyfore.common.tables import read_table
 
-Source: TypeAlias = Any  # a path, a DataFrame, or anything that makes one
+type Source = Any  # a path, a DataFrame, or anything that makes one
 
 MOST_ROWS, MOST_COLUMNS, MOST_CELLS = 1_000_000, 5_000, 20_000_000
 _ANSWERS = {"yes": 1.0, "y": 1.0, "true": 1.0, "no": 0.0, "n": 0.0, "false": 0.0}

@@ -45,7 +45,7 @@ class Graph:
     left_out: tuple[LeftOut, ...] = ()
 
     @classmethod
-    def from_edges(cls, source: Path | str | pd.DataFrame) -> "Graph":
+    def from_edges(cls, source: Path | str | pd.DataFrame) -> Graph:
         """From a table of cause, effect and polarity, or from an adjacency matrix whose rows are the causes.
 
         A table may add the columns adjective, delay, strength, fixed and curved, which `Edge` explains.
@@ -56,11 +56,11 @@ class Graph:
     def from_statements(
         cls,
         statements: Iterable[Statement],
-        vocabulary: "Vocabulary | None" = None,
-        weighing: "WeighingSettings | None" = None,
+        vocabulary: Vocabulary | None = None,
+        weighing: WeighingSettings | None = None,
         *,
         extra: int | None = None,
-    ) -> "Graph":
+    ) -> Graph:
         """Turn phrases into concepts, weigh the evidence on each edge, and keep a graph that a person can read.
 
         The graph holds the vocabulary's concepts, its indicators that a statement mentions, and at most `extra`
@@ -75,11 +75,11 @@ class Graph:
         return whole.trimmed({*named, *measured}, extra).within_limit()
 
     @classmethod
-    def of(cls, edges: Collection[Edge], merged: Iterable[Merge] = ()) -> "Graph":
+    def of(cls, edges: Collection[Edge], merged: Iterable[Merge] = ()) -> Graph:
         """The graph of these edges."""
         return cls((), (), tuple(merged))._with({name for edge in edges for name in _pair(edge)}, edges, ())
 
-    def overridden(self, table: EdgeTable) -> "Graph":
+    def overridden(self, table: EdgeTable) -> Graph:
         """With the analyst's edges in place of the reports'. A replaced edge keeps its sentences."""
         spelling = {name_key(name): name for name in (*table.concepts, *self.concepts)}
         edges, left_out = dict(self._by_pair), list(self.left_out)
@@ -97,13 +97,13 @@ class Graph:
                 edges[cause, effect] = edge
         return self._with({*self.concepts, *spelling.values()}, edges.values(), left_out)
 
-    def trimmed(self, keep: Collection[str] = (), extra: int | None = None) -> "Graph":
+    def trimmed(self, keep: Collection[str] = (), extra: int | None = None) -> Graph:
         """The concepts in `keep`, and at most `extra` others that best join them. The other edges go to `left_out`."""
         kept = select(self.edges, keep, extra)
         dropped = [LeftOut(edge, OFF_THE_PATHS) for edge in self.edges if not {edge.cause, edge.effect} <= kept]
         return self._with(kept, self._edges_among(kept), [*self.left_out, *dropped])
 
-    def within_limit(self) -> "Graph":
+    def within_limit(self) -> Graph:
         """This graph, unless it is too large to fit."""
         if len(self.concepts) > MOST_CONCEPTS:
             raise LimitError(
@@ -127,19 +127,19 @@ class Graph:
             raise InputError(f"There is no edge from {pair[0]!r} to {pair[1]!r}.")
         return self._by_pair[pair]
 
-    def subgraph(self, concepts: Iterable[str]) -> "Graph":
+    def subgraph(self, concepts: Iterable[str]) -> Graph:
         """These concepts and the edges among them."""
         return self._part({self.concept(name) for name in concepts})
 
-    def upstream(self, concept: str, depth: int | None = None) -> "Graph":
+    def upstream(self, concept: str, depth: int | None = None) -> Graph:
         """The concept and all that drives it, through at most `depth` edges."""
         return self._part(_reached(self.concept(concept), ((e.effect, e.cause) for e in self.edges), depth))
 
-    def downstream(self, concept: str, depth: int | None = None) -> "Graph":
+    def downstream(self, concept: str, depth: int | None = None) -> Graph:
         """The concept and all that it drives, through at most `depth` edges."""
         return self._part(_reached(self.concept(concept), self._by_pair, depth))
 
-    def between(self, cause: str, effect: str) -> "Graph":
+    def between(self, cause: str, effect: str) -> Graph:
         """The two concepts and all through which `cause` reaches `effect`."""
         cause, effect = self.concept(cause), self.concept(effect)
         onward = [(a, b) for a, b in self._by_pair if cause == effect or (a != effect and b != cause)]
@@ -177,7 +177,7 @@ class Graph:
         return asdict(self)
 
     @classmethod
-    def from_dict(cls, saved: Mapping[str, Any]) -> "Graph":
+    def from_dict(cls, saved: Mapping[str, Any]) -> Graph:
         """The graph that `to_dict` described."""
         return cls(
             tuple(saved["concepts"]),
@@ -196,11 +196,11 @@ class Graph:
     def _edges_among(self, concepts: Collection[str]) -> list[Edge]:
         return [edge for edge in self.edges if edge.cause in concepts and edge.effect in concepts]
 
-    def _part(self, concepts: set[str]) -> "Graph":
+    def _part(self, concepts: set[str]) -> Graph:
         merged = tuple(merge for merge in self.merged if merge.concept in concepts)
         return Graph(tuple(sorted(concepts)), tuple(self._edges_among(concepts)), merged)
 
-    def _with(self, concepts: Iterable[str], edges: Iterable[Edge], left_out: Iterable[LeftOut]) -> "Graph":
+    def _with(self, concepts: Iterable[str], edges: Iterable[Edge], left_out: Iterable[LeftOut]) -> Graph:
         return Graph(
             tuple(sorted(concepts)),
             tuple(sorted(edges, key=_pair)),

@@ -72,7 +72,7 @@ class IndicatorMatches:
         return asdict(self)
 
     @classmethod
-    def from_json(cls, saved: Mapping[str, Any]) -> "IndicatorMatches":
+    def from_json(cls, saved: Mapping[str, Any]) -> IndicatorMatches:
         def fields(record: Mapping[str, Any]) -> dict[str, Any]:
             return {**record, "runners_up": tuple(Candidate(**other) for other in record["runners_up"])}
 

@@ -7,13 +7,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from importlib.resources import files
-from typing import TypeAlias
 
 from whyfore.reading.grounding.terms import term_of
 from whyfore.reading.inflection import singular
 from whyfore.reading.lexicon import PREPOSITIONS
 
-Key: TypeAlias = tuple[str, ...]  # a word or fixed phrase, as roots: synonyms and opposites share one
+type Key = tuple[str, ...]  # a word or fixed phrase, as roots: synonyms and opposites share one
 
 _LONGEST_PHRASE = 4
 _MOST_CHARACTERS = 400  # a long description goes on to methods and sources

@@ -152,7 +152,7 @@ def _without_sentinels(found: Observations, names: list[str], ledger: Ledger) ->
         codes = listed([f"{value:g}" for value in np.unique(values[absent])], 3)
         owners = listed([names[place] for place in np.unique(found.indicators[absent])], 3)
         ledger.note(
-            f"{codes} was read as missing in {owners} ({counted(absent.sum(), 'cell')}); missing = [] keeps it."
+            f"{codes} was read as missing in {owners} ({counted(int(absent.sum()), 'cell')}); missing = [] keeps it."
         )
     return replace(found, values=np.where(absent, np.nan, values))
 
@@ -183,7 +183,7 @@ def _with_frequencies(found: Observations, options: TableOptions, ledger: Ledger
     weeks52 = len(weekly) > 0 and not (found.frequencies == WEEK).any() and spacing.restarts_each_year(weekly)
     for place, own in rows_by_frequency(kinds):
         if place != DAY:
-            ledger.note(f"Dates such as {period_label(days[own].max(), 'D')} stand for their {_STEPS[place]}s.")
+            ledger.note(f"Dates such as {period_label(int(days[own].max()), 'D')} stand for their {_STEPS[place]}s.")
     if weeks52:
         ledger.note("The weeks come 52 to a year, starting again each 1 January.")
     periods = np.empty_like(days)
@@ -209,7 +209,7 @@ def _centre_in_month_parts(groups: list[IntArray], parts: list[str | None], ledg
     spans = [np.ones_like(days) for days in groups]
     for part, days, own in zip(parts, groups, spans, strict=True):
         if part:
-            ledger.note(f"Dates such as {period_label(days.max(), 'D')} stand for their {part}s, as runs of days.")
+            ledger.note(f"Dates such as {period_label(int(days.max()), 'D')} stand for their {part}s, as runs of days.")
             first, last = spacing.part_bounds(days, spacing.MONTH_PARTS[part])
             days[:], own[:] = (first + last) // 2, last - first + 1
     return np.concatenate(spans)

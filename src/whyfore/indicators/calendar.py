@@ -4,7 +4,7 @@ Those weeks start again every 1 January, so the last of each year has 8 or 9 day
 52 * (year - 1970) + the week of the year from 0. Days are counted from 1 January 1970.
 """
 
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from whyfore.common.arrays import BoolArray, IntArray
 
-Frequency: TypeAlias = Literal["D", "W", "M", "Q", "Y"]
+type Frequency = Literal["D", "W", "M", "Q", "Y"]
 FREQUENCIES: tuple[Frequency, ...] = ("D", "W", "M", "Q", "Y")  # finest first
 STEP_NAMES: dict[Frequency, str] = {"D": "day", "W": "week", "M": "month", "Q": "quarter", "Y": "year"}
 MONTHS_IN = {"M": 1, "Q": 3, "Y": 12}

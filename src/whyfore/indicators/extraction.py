@@ -121,7 +121,7 @@ def _with_regions_from_headings(roles: Roles, options: TableOptions) -> Roles:
 
 def _named_and_dated(found: Observations, fields: list[Field], ledger: Ledger) -> Observations:
     """Leave out unwanted cells, and the empty ones of periods that do not exist, such as 30 February."""
-    if min(found.indicators.min(), found.regions.min(), found.frequencies.min()) >= 0:
+    if all(codes.min() >= 0 for codes in (found.indicators, found.regions, found.frequencies)):
         return found
     wanted, undated = (found.indicators >= 0) & (found.regions >= 0), found.frequencies < 0
     if (lost := undated & wanted & ~np.isnan(found.values)).any():

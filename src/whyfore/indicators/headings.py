@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import TypeAlias
 
 from whyfore.common.numbers import DECORATED, NUMBER, UNREAD, read_cell
 from whyfore.indicators import vocabulary
@@ -13,7 +12,7 @@ from whyfore.indicators.periods import looks_like_period
 from whyfore.indicators.regions import are_country_names
 from whyfore.indicators.spellings import part_of_year, spell
 
-Row: TypeAlias = tuple[str, ...]
+type Row = tuple[str, ...]
 _CODE = re.compile(r"[A-Za-z][\w.]+")
 _WITH_YEAR = re.compile(r"(.*?)[\s_.:(-]*(?<!\d)((?:1[89]|20)\d\d(?:[-_ ]?[MQmq]\d\d?|[-_]\d\d)?)(?!\d)[\s_.:)-]*(.*)")
 

@@ -157,14 +157,14 @@ class Indicators:
         return packed(self)
 
     @staticmethod
-    def from_bytes(data: bytes) -> "Indicators":
+    def from_bytes(data: bytes) -> Indicators:
         """Load what `to_bytes` gave."""
         from whyfore.indicators.storage import unpacked
 
         return unpacked(data)
 
     @staticmethod
-    def combine(parts: "Iterable[Indicators]") -> "Indicators":
+    def combine(parts: Iterable[Indicators]) -> Indicators:
         """Join the data of several files, matching their names for regions. See the receipt for what matched."""
         from whyfore.indicators.combining import combined
 

@@ -26,11 +26,11 @@ class Labels:
     names: list[str]
 
     @classmethod
-    def blank(cls, count: int) -> "Labels":
+    def blank(cls, count: int) -> Labels:
         return cls(np.zeros(count, dtype=np.int64), [""])
 
     @classmethod
-    def merged(cls, codes: IntArray, names: Sequence[str]) -> "Labels":
+    def merged(cls, codes: IntArray, names: Sequence[str]) -> Labels:
         """Names that differ only in case and spacing become one, in their commonest spelling. Unused ones go."""
         counts = np.bincount(codes, minlength=len(names)) if len(names) > 1 else np.ones(len(names), np.int64)
         forms = [tidy_name(name) for name in names]
@@ -52,7 +52,7 @@ class Labels:
     def at(self, rows: IntArray) -> list[str]:
         return [self.names[code] for code in self.codes[rows].tolist()]
 
-    def take(self, rows: IntArray) -> "Labels":
+    def take(self, rows: IntArray) -> Labels:
         return Labels(self.codes[rows], self.names)
 
 

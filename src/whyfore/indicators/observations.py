@@ -25,7 +25,7 @@ class Observations:
     censored: NDArray[np.int8]
     origins: IntArray  # rows, counted on through the ledger's sources
 
-    def take(self, rows: NDArray[Any], **known: NDArray[Any]) -> "Observations":
+    def take(self, rows: NDArray[Any], **known: NDArray[Any]) -> Observations:
         """Some rows. `known` gives arrays that are already in their new order."""
         rows = np.flatnonzero(rows) if rows.dtype == bool else rows
 
@@ -36,7 +36,7 @@ class Observations:
         return Observations(*(known[name] if name in known else taken(getattr(self, name)) for name in names))
 
     @classmethod
-    def joined(cls, parts: Sequence["Observations"]) -> "Observations":
+    def joined(cls, parts: Sequence[Observations]) -> Observations:
         if len(parts) == 1:
             return parts[0]
         return cls(*(np.concatenate([getattr(part, one.name) for part in parts]) for one in fields(cls)))

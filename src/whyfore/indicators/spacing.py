@@ -22,7 +22,7 @@ class Dates(NamedTuple):
         onward: BoolArray = (self.series[1:] == self.series[:-1]) & (self.days[1:] > self.days[:-1])
         return np.diff(of)[onward]
 
-    def take(self, rows: BoolArray) -> "Dates":
+    def take(self, rows: BoolArray) -> Dates:
         return Dates(self.days[rows], self.series[rows])
 
 
@@ -101,7 +101,9 @@ def infer_frequencies(groups: list[tuple[Dates, BoolArray]]) -> list[int]:
     """
     of_rows: list[int | None] = []
     for place, (dates, _) in enumerate(groups):
-        same = place > 0 and all(map(np.array_equal, dates, groups[place - 1][0]))  # as in the columns of one table
+        same = place > 0 and all(
+            map(np.array_equal, dates, groups[place - 1][0], strict=True)
+        )  # as in the columns of one table
         of_rows.append(of_rows[-1] if same else frequency_by_steps(dates))
     known = [frequency for frequency in of_rows if frequency is not None]
     if not known:

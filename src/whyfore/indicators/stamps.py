@@ -41,7 +41,7 @@ class Convention:
 def stamp_by_pattern(text: str, pattern: str) -> Stamp:
     try:
         return Stamp(DAY, datetime.datetime.strptime(text, pattern).toordinal() - _EPOCH)
-    except (ValueError, re.error):
+    except ValueError, re.error:
         return UNREAD
 
 

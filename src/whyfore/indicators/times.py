@@ -94,7 +94,7 @@ def _row_texts(parts: list[Labels], count: int, all_rows: bool, ranged: bool) ->
 def _is_written_once_a_block(one: Field, roles: Roles) -> bool:
     filled = one.column.filled()
     labelled = bool(roles.indicator or roles.region or roles.breakdowns)
-    return labelled and bool(filled[0]) and filled.mean() <= 0.6 and bool(np.diff(one.column.coded[0][filled]).all())
+    return bool(labelled and filled[0] and filled.mean() <= 0.6 and np.diff(one.column.coded[0][filled]).all())
 
 
 def _marked(text: str, letter: str) -> str:

@@ -33,7 +33,7 @@ class Prior(NamedTuple):
     logs: FloatArray | None = None
 
     @classmethod
-    def of(cls, masses: FloatArray) -> "Prior":
+    def of(cls, masses: FloatArray) -> Prior:
         """From a density of strengths, smoothed so that the sampler meets no corner."""
         low, centre, high = quantile(masses, [0.25, 0.5, 0.75])
         spread = max((high - low) / 1.349, _NARROWEST)

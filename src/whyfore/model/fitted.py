@@ -128,7 +128,7 @@ class Fit:
         save_fit(self, Path(path))
 
     @staticmethod
-    def load(path: Path | str) -> "Fit":
+    def load(path: Path | str) -> Fit:
         from whyfore.model.storage import load_fit
 
         return load_fit(Path(path))

@@ -100,7 +100,7 @@ def _infer(
 
     kappa = estimate_kappa(beliefs, said)
     beliefs = [belief if belief.edge.fixed else replace(belief, kappa=kappa) for belief in beliefs]
-    priors = list(map(Belief.final_priors, beliefs, said))
+    priors = list(map(Belief.final_priors, beliefs, said, strict=True))
     refined = [
         refine(network, structure, surveyed, [own[region] for own in priors], timeline)
         for region, (structure, surveyed) in enumerate(zip(structures, surveys, strict=True))
@@ -112,7 +112,7 @@ def _infer(
         for number, (region, draws) in enumerate(zip(refined, drawn, strict=True))
     ]
     sampling = ([(own[at].ess[term], own[at].rhat[term]) for own in drawn] for at, term in network.places)
-    facts = tuple(map(edge_facts, beliefs, said, sampling))
+    facts = tuple(map(edge_facts, beliefs, said, sampling, strict=True))
     notes = (
         *caveats.on_sampling(network.edges, facts, drawn, quick),
         *measured.notes,

@@ -26,7 +26,7 @@ class Outcome:
     paths: Sequence[FloatArray]
 
     @classmethod
-    def of(cls, simulation: Simulation, pulls: Sequence[Pull] = ()) -> "Outcome":
+    def of(cls, simulation: Simulation, pulls: Sequence[Pull] = ()) -> Outcome:
         holds: dict[int, FloatArray] = {}
         news: dict[int, FloatArray] = {}
         owners: dict[int, str] = {}
@@ -63,7 +63,7 @@ class Forecast:
         outcome = self.outcome(region, name)
         return outcome.values(*outcome.simulation.dynamics.find(name)).T.copy()
 
-    def baseline(self) -> "Forecast":
+    def baseline(self) -> Forecast:
         """The same draws without the scenario."""
         outcomes = [Outcome.of(outcome.simulation) for outcome in self.outcomes]
         return Forecast(self.times, self.regions, outcomes, (), self.shared)

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
 import numpy as np
 
@@ -20,9 +19,6 @@ from whyfore.model.structure import Structure
 from whyfore.model.survey import Surveyed, survey
 from whyfore.model.terms import curved
 from whyfore.model.timeline import Timeline
-
-_Job = TypeVar("_Job")
-_Result = TypeVar("_Result")
 
 
 @dataclass(frozen=True)
@@ -86,13 +82,13 @@ def _same_values(scores: FloatArray, old: Equation, new: Equation) -> FloatArray
     )
 
 
-def _by_equation(
+def _by_equation[Job, Result](
     parts: Sequence[Sequence[Part]],
-    work: Callable[[_Job], list[_Result]],
-    jobs: Sequence[_Job],
+    work: Callable[[Job], list[Result]],
+    jobs: Sequence[Job],
     label: str,
     executor: Executor | None,
-) -> list[list[_Result]]:
+) -> list[list[Result]]:
     """Run one job for each part, and sort each region's results by equation."""
     results = iter(run_jobs(work, jobs, label, executor))
     regions = [{n: one for part in own for n, one in zip(part.numbers, next(results), strict=True)} for own in parts]

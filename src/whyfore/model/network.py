@@ -20,7 +20,7 @@ class Network:
     edges: tuple[Edge, ...]
 
     @classmethod
-    def of(cls, graph: Graph, more_concepts: Iterable[str]) -> "Network":
+    def of(cls, graph: Graph, more_concepts: Iterable[str]) -> Network:
         return cls(tuple(sorted({*graph.concepts, *more_concepts})), graph.edges)
 
     @cached_property

@@ -34,7 +34,7 @@ class DataSay:
         variances = 1 / (self.precisions + 1e-9) + (0.02 + 0.02 * np.abs(self.means)) ** 2
         return np.asarray(np.exp(-0.5 * (STRENGTHS - self.means[:, None]) ** 2 / variances[:, None]) + 1e-12)
 
-    def together(self) -> "DataSay":
+    def together(self) -> DataSay:
         """Of the strength that the regions share, allowing for their differences (DerSimonian and Laird, 1986)."""
         weights = self.precisions + 1e-9
         scatter = weights @ (self.means - np.average(self.means, weights=weights)) ** 2 - (len(weights) - 1)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from whyfore.common.arrays import FloatArray
 from whyfore.model.settings import Kind, Transform
 
-_Function: TypeAlias = Callable[[Any], Any]
+type _Function = Callable[[Any], Any]
 # Each transform, its inverse and its slope.
 _BENDS: dict[Transform, tuple[_Function, _Function, _Function]] = {
     "none": (lambda d: d, lambda g: g, np.ones_like),
@@ -45,7 +45,7 @@ class Scale:
     sd: float = 1.0
 
     @classmethod
-    def around(cls, values: FloatArray, kind: Kind, low: float, high: float, transform: Transform) -> "Scale":
+    def around(cls, values: FloatArray, kind: Kind, low: float, high: float, transform: Transform) -> Scale:
         """The transform for these values, not yet standardised."""
         if transform == "none":
             return cls(kind, low, high, transform, float(np.abs(values).max()) or 1.0, -np.inf, np.inf)
@@ -55,7 +55,7 @@ class Scale:
         unit = float((values - low).max()) or 1.0
         return cls(kind, low, high, transform, unit, _near_zero((values - low) / unit), 1.5)
 
-    def standardised(self, values: FloatArray, sd: float | None, direction: int) -> "Scale":
+    def standardised(self, values: FloatArray, sd: float | None, direction: int) -> Scale:
         """Centred on these values, and spread by them unless `sd` is given."""
         bent = self.scores(values)
         return replace(self, centre=float(bent.mean()), sd=direction * (sd or float(bent.std(ddof=1))))

@@ -1,7 +1,7 @@
 """What an analyst may declare about an indicator."""
 
 from collections.abc import Mapping
-from typing import Any, Literal, Self, TypeVar
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
@@ -9,7 +9,6 @@ from whyfore.common.errors import InputError, unknown_name
 
 Kind = Literal["amount", "count", "share", "switch", "ordinal"]
 Transform = Literal["none", "sqrt", "log", "logit"]
-_Settings = TypeVar("_Settings", bound=BaseModel)
 
 
 class IndicatorSettings(BaseModel):
@@ -40,7 +39,7 @@ class IndicatorSettings(BaseModel):
         return self
 
 
-def validated(kind: type[_Settings], given: _Settings | Mapping[str, Any], where: str) -> _Settings:
+def validated[Settings: BaseModel](kind: type[Settings], given: Settings | Mapping[str, Any], where: str) -> Settings:
     """Settings from a plain mapping, with a fault told in one sentence."""
     try:
         return kind.model_validate(given)

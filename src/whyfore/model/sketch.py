@@ -85,7 +85,7 @@ class Sketch:
         noises = 2 * variance / np.abs(1 - first * turn - second * turn**2) ** 2 / len(scores)
         energies = (coefficients[2:].reshape(-1, 2) ** 2).mean(axis=1) * np.where(np.isclose(cycles, 0.5), 4, 1)
         ends = np.cumsum([len(season) for season in self._seasons])[:-1]
-        kept = np.concatenate(list(map(_shares_kept, np.split(energies, ends), np.split(noises, ends))))
+        kept = np.concatenate(list(map(_shares_kept, np.split(energies, ends), np.split(noises, ends), strict=True)))
         deviations = np.sqrt(noises * kept / (1 - kept))
         return {
             float(c): float(sd) for c, sd, k in zip(cycles, deviations, kept, strict=True) if k > _LEAST_SEASON_KEPT

@@ -50,7 +50,7 @@ def edge_facts(belief: Belief, data: DataSay, sampling: Sequence[tuple[float, fl
         return ess, rhat, float(words @ STRENGTHS), *quantile(words, [0.05, 0.95]), *says, *flags
 
     together, (ess, rhat) = data.together(), np.array(sampling).T
-    rows = [*map(row, range(belief.regions), data.means, data.precisions, ess, rhat)]
+    rows = [*map(row, range(belief.regions), data.means, data.precisions, ess, rhat, strict=True)]
     rows.append(row(0, together.means[0], together.precisions[0], ess.min(), rhat.max()))
     return EdgeFacts(np.array(rows), quantile(belief.doubted(0), ndtr(SCORES)))
 

@@ -1,13 +1,11 @@
 """Sets of points as rows of 64-bit words."""
 
-from typing import TypeAlias
-
 import numpy as np
 from numpy.typing import NDArray
 
 from whyfore.common.arrays import inner_kernel
 
-Words: TypeAlias = NDArray[np.int64]  # signed, because numba turns a mix of signed and unsigned into floats
+type Words = NDArray[np.int64]  # signed, because numba turns a mix of signed and unsigned into floats
 
 
 def words_for(count: int) -> int:

@@ -22,7 +22,7 @@ class BlackBox:
     outputs: Callable[[pd.DataFrame], pd.DataFrame]
 
     @classmethod
-    def of(cls, model: Any, data: Any, signs: Signs = None, order: Any = None) -> "BlackBox":
+    def of(cls, model: Any, data: Any, signs: Signs = None, order: Any = None) -> BlackBox:
         """`model` is one of ours, has `predict_proba` or `predict`, or is a function. Ours bring their own signs."""
         table, is_frame = as_table(data), isinstance(data, pd.DataFrame)
         if table.empty:

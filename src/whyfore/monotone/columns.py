@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Integral
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,7 @@ import pandas as pd
 from whyfore.common.arrays import FloatArray, IntArray
 from whyfore.common.errors import InputError, LimitError, unknown_name
 
-Signs: TypeAlias = int | Sequence[int] | Mapping[Any, int] | None
+type Signs = int | Sequence[int] | Mapping[Any, int] | None
 
 MOST_LEVELS = 100
 MOST_INPUTS = 2000
@@ -153,7 +153,7 @@ class Column:
     flags_gaps: bool
 
     @classmethod
-    def learn(cls, cells: pd.Series, sign: int, weights: FloatArray) -> "Column":
+    def learn(cls, cells: pd.Series, sign: int, weights: FloatArray) -> Column:
         name = str(cells.name)
         if sign or is_ordered(cells) or not is_text(cells):
             values = ordered_values(cells)

@@ -26,7 +26,7 @@ class KernelDensity:
     jitter: FloatArray  # the noise's standard deviation in each column
 
     @classmethod
-    def of(cls, data: Any) -> "KernelDensity":
+    def of(cls, data: Any) -> KernelDensity:
         """Choose the width by leave-one-out likelihood."""
         table = as_table(data)
         points, _ = signed_points(table, 0)

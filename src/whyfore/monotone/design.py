@@ -24,7 +24,7 @@ class Rows(NamedTuple):
     counts: IntArray  # how many independent observations each stands for
     site: IntArray
 
-    def take(self, chosen: IntArray) -> "Rows":
+    def take(self, chosen: IntArray) -> Rows:
         return Rows(*(part[chosen] for part in self))  # type: ignore[arg-type]
 
 
@@ -66,7 +66,7 @@ class _Scaling:
     ramp_means: FloatArray
 
     @classmethod
-    def of(cls, column: FloatArray, weights: FloatArray, intervals: int) -> "_Scaling":
+    def of(cls, column: FloatArray, weights: FloatArray, intervals: int) -> _Scaling:
         knots = quantile_knots(column, intervals, weights)
         if len(knots) == 1:
             flat = Polyline(knots, np.zeros(1), np.zeros(2))

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from whyfore.monotone.density import KernelDensity
 from whyfore.monotone.order import MOST_POINTS, order_of
 from whyfore.monotone.points import signed_points
 
-Draw: TypeAlias = Callable[[int, np.random.Generator], Any]
+type Draw = Callable[[int, np.random.Generator], Any]
 
 MOST_CAPACITY = 2048
 _MOST_ENUMERATED = 8

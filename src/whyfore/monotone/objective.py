@@ -8,14 +8,14 @@ Rows are worked on in blocks, in single precision, with the row as the innermost
 """
 
 import math
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from whyfore.common.arrays import FloatArray, IntArray, fast_kernel, inner_kernel
 
-Singles: TypeAlias = NDArray[np.float32]
+type Singles = NDArray[np.float32]
 SQUARED, PINBALL, LOGISTIC = range(3)
 RIDGE, BIAS_SHARE, TAU_SHARE = 0.3, 0.01, 0.2  # the lesser penalties, as shares of the main ones
 

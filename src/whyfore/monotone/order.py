@@ -81,7 +81,7 @@ class Order:
         """The share of pairs of distinct points in which one lies above the other."""
         return int(np.bitwise_count(self.above.view(np.uint64)).sum()) / max(len(self) * (len(self) - 1) // 2, 1)
 
-    def among(self, points: IntArray) -> "Order":
+    def among(self, points: IntArray) -> Order:
         """The order of some of the points, given in ascending order."""
         return Order(self.ranks[points], self.cell[points], np.arange(len(points)))
 

@@ -60,7 +60,7 @@ def response_sizes(curves: pd.DataFrame) -> pd.Series:
     return (means.max() - means.min()).groupby("column", sort=False).max()
 
 
-def response_chart(curves: pd.DataFrame) -> "alt.ConcatChart":
+def response_chart(curves: pd.DataFrame) -> alt.ConcatChart:
     """A panel for each of the columns that matter most in `response_curves`, all on one scale."""
     import altair as alt
 

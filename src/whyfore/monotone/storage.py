@@ -27,7 +27,7 @@ def load_model(path: Path | str) -> Model:
         stored = json.loads(Path(path).read_bytes())
     except OSError as error:
         raise InputError(f"{path}: cannot be read ({error.strerror}).") from error
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         stored = None
     if not isinstance(stored, dict) or stored.get("format") != _FORMAT:
         raise InputError(f"{path}: not a whole monotone model. Make one with `whyfore monotone fit` or `.save()`.")

@@ -26,9 +26,9 @@ class Axis:
     end: float
 
     @classmethod
-    def around(cls, values: ArrayLike, start: float, end: float) -> "Axis":
+    def around(cls, values: ArrayLike, start: float, end: float) -> Axis:
         """With a little room beyond the least and the greatest value."""
-        low, high = float(np.min(values)), float(np.max(values))
+        low, high = float(np.asarray(values).min()), float(np.asarray(values).max())
         room = 0.06 * (high - low) if high - low > 1e-9 * abs(high) else 0.1 * abs(high) or 1.0
         return cls(low - room, high + room, start, end)
 

@@ -43,7 +43,7 @@ def fan_svg(fan: Fan, cover: Sequence[float] = ()) -> Markup:
             x(np.add.outer([-0.4, 0.4], range(count))),
         )
         ends = y([100 * bands["p_increase"], -100 * bands["p_decrease"]])
-        marks += [("column", "".join(map(_rectangle, sides[0], ends[0], sides[1], ends[1])))]
+        marks += [("column", "".join(map(_rectangle, sides[0], ends[0], sides[1], ends[1], strict=True)))]
     elif not fan.chances:
         steps = np.arange(count) if count > 1 else np.array([-0.3, 0.3])
         xs, ys = x(steps), y([bands[name] for name in ("q10", "q90", "q25", "q75")] + [fan.middle])

@@ -45,14 +45,14 @@ def stroke(edge: Edge, fitted: Mapping[str, Any] | None = None) -> Stroke:
     return Stroke(direction, width, bool(fitted["words_only"]), bool(fitted["conflict"]))
 
 
-def fitted_rows(fit: "Fit | None", region: str | None = None) -> dict[tuple[str, str], dict[str, Any]]:
+def fitted_rows(fit: Fit | None, region: str | None = None) -> dict[tuple[str, str], dict[str, Any]]:
     """`fit.edges(region)`, by cause and effect."""
     return {(row["cause"], row["effect"]): row for row in (fit.edges(region).to_dict("records") if fit else ())}
 
 
 def graph_svg(
     graph: Graph,
-    fit: "Fit | None" = None,
+    fit: Fit | None = None,
     region: str | None = None,
     links: Mapping[tuple[str, str], str] | None = None,
     key: bool = False,

@@ -17,12 +17,12 @@ _WORTH_NAMING = 0.15  # of the greatest part
 _TELLING_SHARE = 0.03
 
 
-def scale_of(found: "Attribution") -> float:
+def scale_of(found: Attribution) -> float:
     """The size by which an attribution's numbers are rounded alike."""
     return float(max([abs(found.total), *found.drivers.amount.abs()]))
 
 
-def why_sentence(found: "Attribution", subject: Subject, where: str = "") -> str:
+def why_sentence(found: Attribution, subject: Subject, where: str = "") -> str:
     """The total, and what pushes it up and down. `where` is such as "in Luuq,"."""
     scale, when = scale_of(found), period_name(found.time)
     if not scale:
@@ -35,7 +35,7 @@ def why_sentence(found: "Attribution", subject: Subject, where: str = "") -> str
     )
 
 
-def pushes_sentence(found: "Attribution") -> str:
+def pushes_sentence(found: Attribution) -> str:
     """The greatest parts on each side."""
     scale, parts = scale_of(found), found.drivers[found.drivers.part != READING]
     return " ".join(
@@ -73,7 +73,7 @@ def threshold_phrase(at_least: float | None, at_most: float | None) -> str:
     return f"{at_least:,g} or more" if at_most is None else f"{at_most:,g} or less"
 
 
-def plan_sentence(plan: "Plan", goal: str) -> str:
+def plan_sentence(plan: Plan, goal: str) -> str:
     """`goal` is such as "ipc at 2 or less"."""
     when, before, after = period_name(plan.time), percent(plan.chance_before), percent(plan.chance)
     moves = listed([_move(**row) for row in plan.changes.to_dict("records")], 12)

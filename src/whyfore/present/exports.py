@@ -26,7 +26,7 @@ _MOST_PIXELS = 8_000  # along a picture's longer side
 @dataclass(frozen=True)
 class _Export:
     graph: Graph
-    fit: "Fit | None"
+    fit: Fit | None
     region: str | None
     tables: Mapping[str, pd.DataFrame]
 
@@ -59,7 +59,7 @@ class _Export:
 def export(
     graph: Graph,
     path: Path | str,
-    fit: "Fit | None" = None,
+    fit: Fit | None = None,
     region: str | None = None,
     tables: Mapping[str, pd.DataFrame] | None = None,
 ) -> None:

@@ -24,19 +24,19 @@ def attach(fitted: bool) -> None:
         Forecast._repr_html_ = forecast_html  # type: ignore[attr-defined]
 
 
-def graph_html(graph: "Graph") -> str:
+def graph_html(graph: Graph) -> str:
     """The drawn graph."""
     return _shown(graph, picture=_picture(graph, None))
 
 
-def fit_html(fit: "Fit") -> str:
+def fit_html(fit: Fit) -> str:
     """The graph with its strengths, and the strongest edges by words, data and both."""
     from whyfore.present.briefing.drivers import edge_cards
 
     return _shown(fit, picture=_picture(fit.graph, fit), cards=edge_cards(fit, ())[:_MOST_EDGES])
 
 
-def forecast_html(forecast: "Forecast") -> str:
+def forecast_html(forecast: Forecast) -> str:
     """A fan chart for each series in the first regions and, for a scenario, its difference from the baseline."""
     from whyfore.present.charts import fan_svg
     from whyfore.present.fans import difference_fan, fan
@@ -52,7 +52,7 @@ def forecast_html(forecast: "Forecast") -> str:
     return _shown(forecast, charts=charts, more=len(series) - len(shown))
 
 
-def _picture(graph: "Graph", fit: "Fit | None") -> str:
+def _picture(graph: Graph, fit: Fit | None) -> str:
     from whyfore.present.drawing import drawn_part, graph_svg
 
     return graph_svg(drawn_part(graph, ()), fit, key=True)

@@ -67,12 +67,12 @@ class Factor:
         stands = self.state and (not self.changes or self.changes[0] is Change.PREVENTED)
         return changes.direction([self.state, *self.changes] if self.state and stands else self.changes, self.valence)
 
-    def graded(self, adjective: str) -> "Factor":
+    def graded(self, adjective: str) -> Factor:
         """The thing once it is said to be "scarce" or "cheap"."""
         priced = adjective in changes.PRICED and self.head not in ("price", "cost")
         return replace(self, words=("price", "of") * priced + self.words).changed(level_of(adjective))
 
-    def changed(self, change: Change | None, adjective: str | None = None) -> "Factor":
+    def changed(self, change: Change | None, adjective: str | None = None) -> Factor:
         more = (*self.changes, change) if change else self.changes
         return replace(self, changes=more, adjective=adjective or self.adjective)
 

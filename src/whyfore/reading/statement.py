@@ -50,13 +50,13 @@ class Reading:
         return asdict(self)
 
     @classmethod
-    def from_json(cls, plain: Mapping[str, Any]) -> "Reading":
+    def from_json(cls, plain: Mapping[str, Any]) -> Reading:
         """The inverse of `to_json`."""
         statements = (Statement(**{**row, "span": row["span"] and tuple(row["span"])}) for row in plain["statements"])
         return cls(**{**plain, "statements": tuple(statements), "notes": tuple(plain["notes"])})
 
 
-def statements_table(statements: Iterable[Statement]) -> "pd.DataFrame":
+def statements_table(statements: Iterable[Statement]) -> pd.DataFrame:
     """One row a statement and one column a field, with the span as `start` and `end`."""
     import pandas as pd
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 MOST_SENTENCE_CHARACTERS = 2_500
 
 
-def read_text(text: str, settings: "ReaderSettings | None" = None) -> list[Statement]:
+def read_text(text: str, settings: ReaderSettings | None = None) -> list[Statement]:
     """The causal statements of an English text, in its order. Form feeds in it separate pages.
 
     >>> [(s.cause, s.effect, s.sign) for s in read_text("Less rain raises prices.")]
@@ -26,7 +26,7 @@ def read_text(text: str, settings: "ReaderSettings | None" = None) -> list[State
     return list(read_prose("", text, PAGE_BREAK in text, settings).statements)
 
 
-def read_prose(name: str, text: str, paged: bool, settings: "ReaderSettings | None") -> Reading:
+def read_prose(name: str, text: str, paged: bool, settings: ReaderSettings | None) -> Reading:
     """Read the text of the document `name`. Its sentences stream through, so memory does not grow with its length."""
     count = overlong = 0
 

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from whyfore.study.publish import Results
 
 
-def briefing(results: "Results") -> str:
+def briefing(results: Results) -> str:
     """The page that a run writes."""
     study, structure = results.study, results.structure
     scenarios = {name: forecast for name, forecast in results.forecasts.items() if name != BASELINE}

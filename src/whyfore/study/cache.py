@@ -14,27 +14,26 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, cast
 
 from whyfore.common.errors import InputError
 from whyfore.common.files import replacing
 
-_Result = TypeVar("_Result")
 _SETTLED_SECONDS = 3  # longer than the coarsest clock of any file system
 _ABANDONED_SECONDS = 3600
 
 
 @dataclass(frozen=True)
-class Stage(Generic[_Result]):
+class Stage[Result]:
     """How one kind of result is stored. The `kept` latest are kept, so that undoing an edit costs nothing."""
 
     name: str
-    save: Callable[[_Result, Path], object]
-    load: Callable[[Path], _Result]
+    save: Callable[[Result, Path], object]
+    load: Callable[[Path], Result]
     kept: int = 4
 
 
-def json_stage(name: str, plain: Callable[[_Result], Any], restore: Callable[[Any], _Result]) -> Stage[_Result]:
+def json_stage[Result](name: str, plain: Callable[[Result], Any], restore: Callable[[Any], Result]) -> Stage[Result]:
     """A stage whose result is stored as JSON."""
     return Stage(
         name,
@@ -51,7 +50,9 @@ class Cache:
         self._memory: dict[str, dict[str, Any]] = {}
         self._guard = threading.Lock()
 
-    def result(self, stage: Stage[_Result], inputs: Callable[[], object], compute: Callable[[], _Result]) -> _Result:
+    def result[Result](
+        self, stage: Stage[Result], inputs: Callable[[], object], compute: Callable[[], Result]
+    ) -> Result:
         """The stored result for `inputs()`, or else `compute()`.
 
         `inputs` gives all that the result depends on, as `digest` takes it. It is called again afterwards: a result
@@ -65,17 +66,17 @@ class Cache:
             self._store(stage, key, result)
         return result
 
-    def stored(self, stage: Stage[_Result], inputs: object) -> _Result | None:
+    def stored[Result](self, stage: Stage[Result], inputs: object) -> Result | None:
         """The result for `inputs`, if it need not be computed."""
         return self._find(stage, digest(inputs))
 
-    def store(self, stage: Stage[_Result], inputs: object, result: _Result) -> None:
+    def store[Result](self, stage: Stage[Result], inputs: object, result: Result) -> None:
         """File a result that was computed elsewhere."""
         self._store(stage, digest(inputs), result)
 
-    def _find(self, stage: Stage[_Result], key: str) -> _Result | None:
+    def _find[Result](self, stage: Stage[Result], key: str) -> Result | None:
         if (remembered := self._memory.get(stage.name, {}).get(key)) is not None:
-            return cast(_Result, remembered)
+            return cast(Result, remembered)
         path = self._folder / stage.name / key
         try:
             result = stage.load(path)
@@ -86,7 +87,7 @@ class Cache:
         self._remember(stage, key, result)
         return result
 
-    def _store(self, stage: Stage[_Result], key: str, result: _Result) -> None:
+    def _store[Result](self, stage: Stage[Result], key: str, result: Result) -> None:
         self._remember(stage, key, result)
         folder = self._folder / stage.name
         with suppress(InputError, OSError):  # a read-only study or a full disk costs only time
@@ -98,7 +99,7 @@ class Cache:
             for path in whole[stage.kept :] + abandoned:
                 path.unlink()
 
-    def _remember(self, stage: Stage[_Result], key: str, result: _Result) -> None:
+    def _remember[Result](self, stage: Stage[Result], key: str, result: Result) -> None:
         with self._guard:
             latest = [*self._memory.get(stage.name, {}).items(), (key, result)]
             self._memory[stage.name] = dict(latest[-stage.kept :])
@@ -117,7 +118,7 @@ def file_digest(path: Path) -> str | None:
         if time.time() - max(status.st_mtime, status.st_ctime) < _SETTLED_SECONDS:  # it may change again unmarked
             return _hashed(path)
         return _hashed_once(path, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         return None
     except OSError as error:
         raise InputError(f"{path}: cannot be read ({error.strerror}).") from error

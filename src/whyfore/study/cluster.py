@@ -24,7 +24,7 @@ def cluster(address: str | None, patience: float = _PATIENCE_SECONDS) -> Iterato
     try:
         from distributed import Client, KilledWorker
     except ImportError as error:
-        raise InputError("--cluster needs Dask. Install it with: pip install 'whyfore[cluster]'") from error
+        raise InputError("--cluster needs Dask. In Whyfore's clone, run: pip install '.[cluster]'") from error
     logging.getLogger("distributed").setLevel(logging.CRITICAL)  # its tracebacks say what the errors below do
     try:
         client = Client(address, timeout=patience, set_as_default=False)

@@ -326,6 +326,6 @@ def _value_at(keys: Sequence[str], content: bytes | None) -> object:
         value: Any = tomllib.loads((content or b"").decode("utf-8-sig"))
         for key in keys:
             value = value.get(key, {})
-    except (ValueError, AttributeError):
+    except ValueError, AttributeError:
         return None
     return value

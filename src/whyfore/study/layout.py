@@ -38,7 +38,7 @@ class Layout:
     data: Path
 
     @classmethod
-    def of(cls, folder: Path) -> "Layout":
+    def of(cls, folder: Path) -> Layout:
         """Look into `folder` now."""
         try:
             found = {path.name.casefold(): path for path in sorted(folder.iterdir())}

@@ -142,7 +142,7 @@ def _stand_in(out: Path) -> Path:
 def _manifest(out: Path) -> dict[str, Any]:
     try:
         return dict(json.loads((out / _MANIFEST).read_bytes()))
-    except (OSError, ValueError, TypeError):
+    except OSError, ValueError, TypeError:
         return {}
 
 

@@ -28,13 +28,13 @@ class Results:
 
     study: Study
     structure: Structure
-    fit: "Fit"
-    forecasts: Mapping[str, "Forecast"]
+    fit: Fit
+    forecasts: Mapping[str, Forecast]
     seed: int | None
     targets: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, study: Study, seed: int | None = None, quick: bool = False) -> "Results":
+    def of(cls, study: Study, seed: int | None = None, quick: bool = False) -> Results:
         """Fit the study and forecast each of its scenarios."""
         structure, scenarios = study.structure(), [BASELINE, *study.settings.scenarios]
         for name in scenarios:
@@ -50,7 +50,7 @@ class Results:
         return _by_scenario({name: forecast.table() for name, forecast in self.forecasts.items()})
 
     @cached_property
-    def backtest(self) -> "Backtest | None":
+    def backtest(self) -> Backtest | None:
         """The track record, if there are data."""
         from whyfore.study.backtests import track_record
 
@@ -90,13 +90,13 @@ def write_results(results: Results, folder: Path) -> None:
         write(results, folder / name)
 
 
-def fitted_edges(fit: "Fit") -> pd.DataFrame:
+def fitted_edges(fit: Fit) -> pd.DataFrame:
     """The fitted strength of each edge, beside the evidence for it."""
     evidence = fit.graph.table()[["cause", "effect", "standing", "sources", "sentences"]]
     return fit.edges().merge(evidence, on=["cause", "effect"], how="left")
 
 
-def marked(table: pd.DataFrame, fit: "Fit") -> pd.DataFrame:
+def marked(table: pd.DataFrame, fit: Fit) -> pd.DataFrame:
     """A table of results, with a last column that says so if its fit is only approximate."""
     if fit.quick or not fit.converged:
         return table.assign(caveat="quick fit" if fit.quick else "not converged")

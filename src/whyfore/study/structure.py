@@ -90,7 +90,7 @@ class Structure:
         return plain | {"graph": self.graph.to_dict(), "matches": self.matches.to_json()}
 
     @classmethod
-    def from_json(cls, saved: Mapping[str, Any]) -> "Structure":
+    def from_json(cls, saved: Mapping[str, Any]) -> Structure:
         return cls(
             Graph.from_dict(saved["graph"]),
             saved["indicators"],

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 Scenario = str | Mapping[str, Any] | None
 
 
-def _load_fit(path: Path) -> "Fit":
+def _load_fit(path: Path) -> Fit:
     from whyfore.model.fitted import Fit
 
     return Fit.load(path)
@@ -39,7 +39,7 @@ _READINGS: Stage[dict[str, Reading]] = json_stage(
     lambda saved: {key: Reading.from_json(reading) for key, reading in saved.items()},
 )
 _STRUCTURE: Stage[Structure] = json_stage("structure", Structure.to_json, Structure.from_json)
-_FIT: "Stage[Fit]" = Stage("fit", lambda fit, path: fit.save(path), _load_fit)
+_FIT: Stage[Fit] = Stage("fit", lambda fit, path: fit.save(path), _load_fit)
 
 
 class Study:
@@ -56,7 +56,7 @@ class Study:
         self._parsed = "", Settings()
 
     @classmethod
-    def open(cls, folder: Path | str, *, executor: Executor | None = None) -> "Study":
+    def open(cls, folder: Path | str, *, executor: Executor | None = None) -> Study:
         """Open a study and check its settings. Its jobs run on `executor`, or else on this machine's cores."""
         study = cls(Path(folder).expanduser().absolute(), executor)
         _ = study.settings
@@ -135,10 +135,10 @@ class Study:
         """The graph that is fitted."""
         return self.structure().graph
 
-    def fit(self, seed: int | None = None, quick: bool = False) -> "Fit":
+    def fit(self, seed: int | None = None, quick: bool = False) -> Fit:
         """The fitted model. `seed` takes the place of the one in whyfore.toml."""
 
-        def compute() -> "Fit":
+        def compute() -> Fit:
             from whyfore.model.fitting import fit
 
             data = self.data()
@@ -148,15 +148,15 @@ class Study:
 
         return self.cache.result(_FIT, lambda: self.fit_inputs(seed, quick), compute)
 
-    def stored_fit(self, seed: int | None = None, quick: bool = False) -> "Fit | None":
+    def stored_fit(self, seed: int | None = None, quick: bool = False) -> Fit | None:
         """The fit, if it is ready without fitting."""
         return self.fit_stored_under(self.fit_inputs(seed, quick))
 
-    def fit_stored_under(self, inputs: object) -> "Fit | None":
+    def fit_stored_under(self, inputs: object) -> Fit | None:
         """The stored fit for `fit_inputs` as they once were."""
         return self.cache.stored(_FIT, inputs)
 
-    def store_fit_under(self, inputs: object, fit: "Fit") -> None:
+    def store_fit_under(self, inputs: object, fit: Fit) -> None:
         """Keep a fit that was made elsewhere, so that a run need not make it again."""
         self.cache.store(_FIT, inputs, fit)
 
@@ -176,7 +176,7 @@ class Study:
         """All that a fit depends on, for the cache key of any stage that fits."""
         return [self.structure().key, self._data_inputs(), self.fit_options(seed, quick)]
 
-    def horizon(self, fit: "Fit") -> int:
+    def horizon(self, fit: Fit) -> int:
         """How many of the fit's steps to forecast."""
         return self.settings.horizon or USUAL_HORIZONS[fit.step]
 
@@ -201,8 +201,8 @@ class Study:
         *,
         seed: int | None = None,
         quick: bool = False,
-        fit: "Fit | None" = None,
-    ) -> "Forecast":
+        fit: Fit | None = None,
+    ) -> Forecast:
         """The baseline, a scenario of whyfore.toml by its name, or one given as {"rain": {"change": "-40%"}}.
 
         With `fit`, it comes from that fit and not from the study's current one.

@@ -35,7 +35,7 @@ class Claims:
     groups: pd.Series | None = None
 
     @classmethod
-    def of_network(cls, network: Network) -> "Claims":
+    def of_network(cls, network: Network) -> Claims:
         """With numbers for names."""
         counts = network.source_count, network.object_count, int(network.labels.max()) + 1
         sources, objects, values = map(pd.RangeIndex, counts)

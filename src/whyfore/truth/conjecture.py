@@ -5,7 +5,6 @@ dₙ = w′ₙ₊₁ − wₙ₊₁. The conjecture is that this lifts v strictl
 """
 
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,7 +14,7 @@ from whyfore.common.errors import InputError, LimitError
 from whyfore.truth.limit import exact
 from whyfore.truth.network import Network
 
-MatrixLike: TypeAlias = Network | ArrayLike | str
+type MatrixLike = Network | ArrayLike | str
 _MOST_BYTES, _MOST_FACTS = 2**30, 1000
 
 

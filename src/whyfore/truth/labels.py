@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,7 @@ from whyfore.common.arrays import IntArray
 from whyfore.common.errors import InputError
 from whyfore.truth.methods import spelling
 
-TableLike: TypeAlias = pd.DataFrame | Path | str | Iterable[Sequence[Any]] | Mapping[Any, Any]
+type TableLike = pd.DataFrame | Path | str | Iterable[Sequence[Any]] | Mapping[Any, Any]
 
 _SPACES = "[\\s\u00a0\u202f]+"
 _OTHER_NAMES = {"source": ("worker", "performer"), "object": ("task", "variable"), "value": ("label", "true_label")}

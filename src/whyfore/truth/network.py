@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,8 +12,8 @@ from scipy import sparse
 from whyfore.common.arrays import BoolArray, FloatArray, IntArray
 from whyfore.common.errors import InputError
 
-Sparse: TypeAlias = Any  # scipy.sparse has no types
-Product: TypeAlias = Callable[[FloatArray], FloatArray]
+type Sparse = Any  # scipy.sparse has no types
+type Product = Callable[[FloatArray], FloatArray]
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +31,7 @@ class Network:
     known: tuple[int, ...] = ()
 
     @classmethod
-    def from_matrix(cls, matrix: ArrayLike | str, objects: ArrayLike | None = None) -> "Network":
+    def from_matrix(cls, matrix: ArrayLike | str, objects: ArrayLike | None = None) -> Network:
         """From the 0/1 matrix M (sources, facts), or its rows as text such as "110 100 001".
 
         `objects` names each fact's object. By default every fact has its own.
@@ -39,7 +39,7 @@ class Network:
         rows: Any = [list(row) for row in matrix.split()] if isinstance(matrix, str) else matrix
         try:
             claims = np.array(rows, dtype=float)
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             claims = np.empty(0)
         if claims.ndim != 2 or not claims.size or not ((claims == 0) | (claims == 1)).all():
             raise InputError('A claims matrix needs rows of 0s and 1s, all of one length, such as "110 100 001".')
@@ -94,13 +94,13 @@ class Network:
         """The facts whose object has a known answer."""
         return np.isin(self.objects, self.objects[list(self.known)])
 
-    def unweighted(self) -> "Network":
+    def unweighted(self) -> Network:
         """The same claims, each with weight 1."""
         return self if (self.backing.data == 1).all() else replace(self, backing=self.backing.sign())
 
     def object_total(self, values: ArrayLike) -> FloatArray:
         """For each fact, the sum of `values` over it and its rivals."""
-        return np.asarray(np.bincount(self.objects, values, self.object_count)[self.objects], dtype=float)
+        return np.asarray(np.bincount(self.objects, np.asarray(values), self.object_count)[self.objects], dtype=float)
 
     def object_best(self, values: FloatArray) -> FloatArray:
         """For each fact, the largest of `values` over it and its rivals."""

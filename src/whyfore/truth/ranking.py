@@ -30,7 +30,7 @@ def rank(
     rounds: int | None = None,
     conflicts: Conflicts = "error",
     match_case: bool = False,
-) -> "Ranking":
+) -> Ranking:
     """Rank facts and sources.
 
     `claims` is a DataFrame or a file with the columns source, object and value (or worker, task and label), or rows

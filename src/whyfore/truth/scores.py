@@ -18,7 +18,7 @@ class Order:
     unresolved: BoolArray
 
     @classmethod
-    def by(cls, scores: FloatArray) -> "Order":
+    def by(cls, scores: FloatArray) -> Order:
         """Highest score first. Scores that agree to 11 digits tie."""
         levels, level = np.unique(-scores, return_inverse=True)
         steps = np.diff(levels) > _TIE * np.minimum(np.abs(levels[1:]), np.abs(levels[:-1]))
@@ -37,6 +37,6 @@ class Scores:
     converged: bool = True
 
     @classmethod
-    def ranked(cls, belief: FloatArray, trust: FloatArray, rounds: int, converged: bool = True) -> "Scores":
+    def ranked(cls, belief: FloatArray, trust: FloatArray, rounds: int, converged: bool = True) -> Scores:
         """Scores whose rankings follow from their sizes."""
         return cls(belief, trust, Order.by(belief), Order.by(trust), rounds, converged)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,7 +14,7 @@ from whyfore.truth.methods import method_name, score
 from whyfore.truth.network import Network
 
 # Scores for the sources and for the facts: the higher, the better.
-Operator: TypeAlias = Callable[[Network], tuple[ArrayLike, ArrayLike]]
+type Operator = Callable[[Network], tuple[ArrayLike, ArrayLike]]
 
 
 def as_operator(method: str | Operator) -> Operator:
@@ -39,10 +38,10 @@ class Trial:
     matrix: BoolArray
     objects: IntArray
     labels: IntArray
-    _edits: dict[bytes, "Trial"] = field(default_factory=dict, init=False)
+    _edits: dict[bytes, Trial] = field(default_factory=dict, init=False)
 
     @classmethod
-    def of(cls, operator: Operator, network: Network) -> "Trial":
+    def of(cls, operator: Operator, network: Network) -> Trial:
         return cls(operator, network.matrix, network.objects, network.labels)
 
     @cached_property
@@ -62,25 +61,25 @@ class Trial:
         """The other facts of a fact's object."""
         return np.asarray((self.objects == self.objects[fact]) & (np.arange(len(self.objects)) != fact))
 
-    def backing(self, source: int, fact: int) -> "Trial":
+    def backing(self, source: int, fact: int) -> Trial:
         """After a source takes up a fact, and drops any rival of it."""
         matrix = self.matrix.copy()
         matrix[source, self.rivals(fact)], matrix[source, fact] = False, True
         return self._with(matrix)
 
-    def with_newcomer(self) -> "Trial":
+    def with_newcomer(self) -> Trial:
         """With one more source, which has no claims."""
         return self._with(np.vstack([self.matrix, np.zeros_like(self.matrix[0])]))
 
-    def claims_on(self, facts: BoolArray) -> "Trial":
+    def claims_on(self, facts: BoolArray) -> Trial:
         """With only the claims on some facts."""
         return self._with(self.matrix & facts)
 
-    def take(self, sources: IntArray, facts: IntArray) -> "Trial":
+    def take(self, sources: IntArray, facts: IntArray) -> Trial:
         """Some of the sources and facts, in a new order."""
         return Trial(self.operator, self.matrix[np.ix_(sources, facts)], self.objects[facts], self.labels[facts])
 
-    def _with(self, matrix: BoolArray) -> "Trial":
+    def _with(self, matrix: BoolArray) -> Trial:
         return self._edits.setdefault(matrix.tobytes(), replace(self, matrix=matrix))
 
     @cached_property

@@ -67,7 +67,7 @@ def full_fit(job: Job, wanted: Callable[[], bool], report: Callable[[str, float]
         return Fit.load(folder / "fit")
 
 
-def _relay(child: "subprocess.Popen[bytes]", report: Callable[[str, float], object]) -> None:
+def _relay(child: subprocess.Popen[bytes], report: Callable[[str, float], object]) -> None:
     for line in child.stdout or ():
         with suppress(ValueError, TypeError):
             report(*json.loads(line))

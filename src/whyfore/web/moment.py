@@ -69,7 +69,7 @@ class Moment:
             return self._series(self.snapshot.structure.name(given))
         try:
             return self.target(self.snapshot.settings.briefing.targets[0])
-        except (IndexError, InputError):
+        except IndexError, InputError:
             return self.ready.names[0]
 
     def row(self, edge: Edge, region: str | None) -> dict[str, Any] | None:

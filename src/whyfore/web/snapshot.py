@@ -48,7 +48,7 @@ class Snapshot:
     problem: str | None = None
 
     @classmethod
-    def of(cls, study: Study, revision: str) -> "Snapshot":
+    def of(cls, study: Study, revision: str) -> Snapshot:
         settings, structure, data = study.settings, study.structure(), study.data()
         job = Job(
             structure.graph, data if data.keys else None, study.fit_options(), study.fit_inputs(), settings.horizon

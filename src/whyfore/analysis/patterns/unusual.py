@@ -89,7 +89,7 @@ def surprises(years: FloatArray, values: FloatArray, frequency: str) -> FloatArr
         logged = _departures(design, np.log(values))
         if np.abs(logged).mean() * np.exp(np.log(values).mean()) < np.abs(plain).mean():
             departures, plain = logged, values * -np.expm1(-logged)
-    typical = np.abs(departures).mean() + 1e-300
+    typical = np.asarray(np.abs(departures).mean() + 1e-300)
     if harmonics:
         month = (years % 1 * 12).astype(np.int64)
         typical = ((np.bincount(month, np.abs(departures)) + 4 * typical) / (np.bincount(month) + 4))[month]

@@ -95,7 +95,7 @@ class Backtest:
         return {"scores": scores.to_numpy().tolist(), "driven": self.driven, "notes": self.notes}
 
     @classmethod
-    def from_json(cls, saved: Mapping[str, Any]) -> "Backtest":
+    def from_json(cls, saved: Mapping[str, Any]) -> Backtest:
         return cls(pd.DataFrame(saved["scores"], columns=COLUMNS), tuple(saved["driven"]), tuple(saved["notes"]))
 
     def __repr__(self) -> str:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from numba.extending import register_jitable
 from numpy.random import Generator
@@ -10,22 +10,20 @@ from numpy.random import Generator
 from whyfore.common.arrays import IntArray
 from whyfore.features.sampler.state import Rates
 
-_Function = TypeVar("_Function", bound=Callable[..., Any])
 
-
-def step(function: _Function) -> _Function:
+def step[Function: Callable[..., Any]](function: Function) -> Function:
     """A part of a kernel. It may not allocate, and in return its arrays are not reference-counted at every call."""
     return _register(function, forceinline=False)
 
 
-def inner_step(function: _Function) -> _Function:
+def inner_step[Function: Callable[..., Any]](function: Function) -> Function:
     """A step so short that handing over its arguments would cost as much as running it."""
     return _register(function, forceinline=True)
 
 
-def _register(function: _Function, **options: Any) -> _Function:
+def _register[Function: Callable[..., Any]](function: Function, **options: Any) -> Function:
     options |= {"_nrt": False, "error_model": "numpy", "fastmath": {"reassoc", "contract", "nsz"}}
-    return cast(_Function, register_jitable(no_cfunc_wrapper=True, **options)(function))
+    return cast(Function, register_jitable(no_cfunc_wrapper=True, **options)(function))
 
 
 @step

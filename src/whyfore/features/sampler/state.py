@@ -5,7 +5,7 @@ deaths move no data. Feature slot 0 is the baseline, which every row has.
 """
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from whyfore.common.arrays import BoolArray, FloatArray, IntArray
 from whyfore.features.models import CLUSTERS, FLAT, Model, Priors
 
-Flags: TypeAlias = NDArray[np.int8]
+type Flags = NDArray[np.int8]
 FEATURES, CATEGORIES = range(2)
 
 
@@ -89,7 +89,7 @@ class State:
         """A without the baseline, in units of each column's noise."""
         return np.asarray(self.weights[self.features[1:]] / np.sqrt(self.noise))
 
-    def with_layers(self, layers: Layers) -> "State":
+    def with_layers(self, layers: Layers) -> State:
         """A copy with other features. Its weights are stale until they are drawn again."""
         return replace(
             self, layers=layers, filled=self.filled.copy(), weights=self.weights.copy(), noise=self.noise.copy()

@@ -29,7 +29,7 @@ class Chain:
     @classmethod
     def warmed_up(
         cls, density: Density, peak: Peak, rng: np.random.Generator, budget: int, briefly: bool = False
-    ) -> "Chain":
+    ) -> Chain:
         """From a start of its own near the mode, with the curvature there as its first metric."""
         chain = cls(density, nuts.Tree.at((peak.mode + peak.draw(1, rng)[0]) / 2, peak.root), rng, budget)
         for length, refit in _WARM_UP[:1] if briefly else _WARM_UP:

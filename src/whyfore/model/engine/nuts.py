@@ -31,7 +31,7 @@ class Tree(NamedTuple):
     scores: FloatArray  # (2, size): scores and their gradient
 
     @classmethod
-    def at(cls, centre: FloatArray, root: FloatArray) -> "Tree":
+    def at(cls, centre: FloatArray, root: FloatArray) -> Tree:
         """A tree whose current point is `centre`."""
         size = len(centre)
         space = [(4, 3 * size + 1), (2, size), (DEEPEST, 2, size), (2, size)]

@@ -25,7 +25,7 @@ class Part:
     blocks: tuple[tuple[int, ...], ...]  # the equations' numbers in their region
 
     @classmethod
-    def of(cls, region: System, blocks: tuple[tuple[int, ...], ...]) -> "Part":
+    def of(cls, region: System, blocks: tuple[tuple[int, ...], ...]) -> Part:
         equations, series = renumbered([region.equations[number] for block in blocks for number in block])
         return cls(System(region.values[series], region.guesses[series], equations), blocks)
 

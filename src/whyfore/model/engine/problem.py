@@ -64,7 +64,7 @@ class Problem:
     front: Front
 
     @classmethod
-    def build(cls, equations: Sequence[Equation], values: FloatArray) -> "Problem":
+    def build(cls, equations: Sequence[Equation], values: FloatArray) -> Problem:
         # The kernels check no bounds.
         assert all(term.last_lag <= e.start <= e.stop <= values.shape[1] for e in equations for term in e.terms)
         own, series = renumbered(equations)

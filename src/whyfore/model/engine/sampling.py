@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
-from typing import TypeVar
 
 import numpy as np
 
@@ -24,8 +23,6 @@ _FEWEST_GRADIENTS, _MOST_GRADIENTS = 5_000, 1_000_000
 _WORTH_A_THREAD = 20.0
 _DRAWS_BETWEEN_GAPS = 10
 _QUICK_DRAWS, _QUICK_GRADIENTS, _COSTLIEST_QUICK_CHAIN = 125, 3_000, 60.0
-_Item = TypeVar("_Item")
-_Result = TypeVar("_Result")
 
 
 @dataclass(frozen=True)
@@ -38,7 +35,7 @@ class Sample:
     divergent: float = 0.0  # the share of transitions
 
     @classmethod
-    def joined(cls, samples: Sequence["Sample"]) -> "Sample":
+    def joined(cls, samples: Sequence[Sample]) -> Sample:
         scores, ess, worst = (np.hstack([getattr(one, name) for one in samples]) for name in ("scores", "ess", "rhat"))
         return cls(scores, ess, worst, max(one.divergent for one in samples))
 
@@ -84,7 +81,7 @@ def sample(part: Part, peaks: Sequence[Peak], rng: np.random.Generator) -> Sampl
     def warm_up(rng: np.random.Generator) -> list[Chain]:
         return [Chain.warmed_up(p.density(), peak, rng, budget) for p, peak in zip(part.problems, peaks, strict=True)]
 
-    def each_chain(work: Callable[[_Item], _Result], items: Sequence[_Item], label: str) -> list[_Result]:
+    def each_chain[Item, Result](work: Callable[[Item], Result], items: Sequence[Item], label: str) -> list[Result]:
         return run_jobs(work, items, label) if cost > _WORTH_A_THREAD else list(map(work, items))
 
     runs = each_chain(warm_up, rng.spawn(CHAINS), "Warming up")

@@ -52,7 +52,9 @@ def _load() -> tuple[Any, Any]:
         from huggingface_hub import hf_hub_download, try_to_load_from_cache
         from tokenizers import Padding, Tokenizer, Truncation
     except ImportError as error:
-        raise EmbeddingsError("Grounding by embeddings needs an extra: pip install 'whyfore[embeddings]'") from error
+        raise EmbeddingsError(
+            "Grounding by embeddings needs an extra. In Whyfore's clone, run: pip install '.[embeddings]'"
+        ) from error
     paths = [try_to_load_from_cache(MODEL, name) for name in _FILES]
     if not all(isinstance(path, str) for path in paths):
         progress.note(f"Fetching the embedding model {MODEL} (90 MB). This happens once.")

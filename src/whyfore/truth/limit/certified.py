@@ -103,7 +103,9 @@ class _Sorting:
                     series = [sequences(part[member])[side][place[member]] for member in group]
                 elif len(group) <= budget:
                     budget -= len(group)
-                    series = list(takewhile(bool, (difference(quotient, side, member, group[0]) for member in group)))
+                    series = list(
+                        takewhile(bool, (difference(quotient, side, int(member), int(group[0])) for member in group))
+                    )
                 if len(series) == len(group):
                     within[group] = exact.tiers(series)
                 else:

@@ -9,15 +9,15 @@ from dataclasses import dataclass
 from functools import cmp_to_key, lru_cache
 from itertools import count, pairwise
 from math import prod
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from flint import arb, ctx, fmpz_mat, fmpz_poly
 
 from whyfore.common.arrays import IntArray
 
-_Factor: TypeAlias = tuple[int, ...]  # an irreducible polynomial, from its constant term up
-_Root: TypeAlias = tuple[_Factor, int]  # a factor, and the position of one of its roots
+type _Factor = tuple[int, ...]  # an irreducible polynomial, from its constant term up
+type _Root = tuple[_Factor, int]  # a factor, and the position of one of its roots
 # The most rows, or else columns, for which the algebra is quick.
 MOST_CLASSES = 80
 _REMEMBERED = 4096
@@ -32,19 +32,19 @@ class Spectrum:
     roots: tuple[_Root, ...]
 
     @staticmethod
-    def of(claiming: IntArray, backing: IntArray) -> "Spectrum":
+    def of(claiming: IntArray, backing: IntArray) -> Spectrum:
         """The spectrum of the recurrence for M and Mᵀ, or for their quotients."""
         left, right = (fmpz_mat(matrix.tolist()) for matrix in (claiming, backing))
         square = left * right if len(claiming) < len(backing) else right * left
         return Spectrum.of_polynomial(square.charpoly())
 
     @staticmethod
-    def of_polynomial(polynomial: fmpz_poly) -> "Spectrum":
+    def of_polynomial(polynomial: fmpz_poly) -> Spectrum:
         """The distinct roots other than 0 of a polynomial whose roots are all eigenvalues."""
         factors = (tuple(map(int, factor.coeffs())) for factor, _ in polynomial.factor()[1])
         return _spectrum(frozenset(factors) - {(0, 1)})
 
-    def __or__(self, other: "Spectrum") -> "Spectrum":
+    def __or__(self, other: Spectrum) -> Spectrum:
         return _spectrum(self.factors | other.factors)
 
 
@@ -56,11 +56,11 @@ class Series:
     spectrum: Spectrum
 
     @staticmethod
-    def of(terms: Sequence[Any], spectrum: Spectrum) -> "Series":
+    def of(terms: Sequence[Any], spectrum: Spectrum) -> Series:
         """From as many first terms as the spectrum has roots."""
         return Series((spectrum.modulus * fmpz_poly(list(terms[::-1]))).right_shift(len(terms)), spectrum)
 
-    def __sub__(self, other: "Series") -> "Series":
+    def __sub__(self, other: Series) -> Series:
         if self.spectrum is other.spectrum:
             return Series(self.numerator - other.numerator, self.spectrum)
         both = self.spectrum | other.spectrum

@@ -67,7 +67,7 @@ class Quotient:
         counts = self.counts[side, parts]
         return np.asarray(np.repeat(self.bounds[side][parts + 1] - counts.cumsum(), counts) + np.arange(counts.sum()))
 
-    def take(self, parts: IntArray) -> "Quotient":
+    def take(self, parts: IntArray) -> Quotient:
         """The quotient of some parts alone, given in ascending order."""
         if len(parts) == self.part_count:
             return self
