@@ -3,7 +3,7 @@ BIN := .venv/bin
 UV := build/uv/bin/uv
 DEMO := build/us-economy
 
-.PHONY: setup demo test lint bench pins
+.PHONY: setup demo test lint peers bench pins
 
 setup: .venv/ready
 
@@ -29,9 +29,11 @@ lint: setup
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: setup
-	$(UV) pip install --quiet --python .venv --constraint constraints.txt --editable ".[bench]"
-	$(UV) pip install --quiet --python .venv --no-deps truthdiscovery
+peers: setup
+	$(UV) pip install --quiet --python .venv --override constraints.txt --group peers
+	$(UV) pip install --quiet --python .venv --no-deps truthdiscovery  # it needs only bidict, and asks for cairo
+
+bench: peers
 	$(BIN)/python -m benchmarks
 
 pins: $(UV)

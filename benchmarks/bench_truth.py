@@ -1,7 +1,4 @@
-"""Truth discovery beside truthdiscovery and crowd-kit. Every timing starts from a DataFrame and ends with answers.
-
-truthdiscovery pins an old numpy, so install it with `pip install --no-deps truthdiscovery`.
-"""
+"""Truth discovery beside truthdiscovery and crowd-kit. Every timing starts from a DataFrame and ends with answers."""
 
 import subprocess
 import sys
