@@ -239,3 +239,14 @@ def test_a_curved_edge_finds_a_saturation():
 def test_bad_options_are_named(options, message):
     with pytest.raises(whyfore.WhyforeError, match=message):
         whyfore.fit(graph(*FARM), tidy(farm()), **options)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_strong_late_effect_is_found_behind_a_weak_early_one_that_runs_the_other_way(seed):
+    rng = np.random.default_rng(seed)
+    warmth = wander(rng, 306)
+    table = tidy({"warmth": warmth[6:], "fish": 0.5 * warmth[6:] - warmth[:-6] + rng.normal(0, 0.5, 300)})
+
+    [edge] = whyfore.fit(graph(("warmth", "fish", -1)), table, quick=True).edges().itertuples()
+
+    assert edge.p_positive < 0.01 and 5 < edge.delay < 7 and not edge.conflict

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from whyfore.common.arrays import FloatArray
+from whyfore.model.engine.basins import highest_peak
 from whyfore.model.engine.parts import Part
-from whyfore.model.engine.peak import find_peak
 from whyfore.model.engine.problem import Problem
 
 
@@ -30,7 +30,7 @@ def _survey(problem: Problem, has_rows: bool) -> list[Surveyed]:
     scores, deviations = np.zeros(len(problem.free)), np.ones(len(problem.free))
     density = problem.density() if has_rows else None
     if density and len(scores):
-        peak = find_peak(lambda at: problem.evaluate(density, at), scores)
+        peak = highest_peak(problem, density)
         scores, deviations = peak.mode, peak.deviations
         problem.evaluate(density, scores)
     centres, spreads = np.array([prior[:2] for prior in problem.priors]).T

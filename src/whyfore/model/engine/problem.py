@@ -14,7 +14,7 @@ from whyfore.model.engine.density import Density, complete, log_density
 from whyfore.model.engine.frontal import Front
 from whyfore.model.engine.rows import Rows
 from whyfore.model.engine.unknowns import build_front, reads
-from whyfore.model.equations import Equation, Prior
+from whyfore.model.equations import Equation, Prior, Term
 
 
 def _record(integers: str, *floats: str) -> np.dtype[Any]:
@@ -73,6 +73,10 @@ class Problem:
     @cached_property
     def priors(self) -> list[Prior]:
         return [prior for equation in self.equations for prior in equation.priors]
+
+    @cached_property
+    def terms(self) -> list[Term]:
+        return [term for equation in self.equations for term in equation.terms]
 
     @cached_property
     def offsets(self) -> list[int]:
@@ -152,7 +156,7 @@ class Problem:
 
     @cached_property
     def _packed(self) -> tuple[Layout, FloatArray]:
-        terms = [term for equation in self.equations for term in equation.terms]
+        terms = self.terms
         features = [equation.features for equation in self.equations]
         with_unknowns = set(self.front.entries["equation"].tolist())
         equation_records, feature, term = [], 0, 0
