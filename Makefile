@@ -32,6 +32,8 @@ lint: setup
 peers: setup
 	$(UV) pip install --quiet --python .venv --override constraints.txt --group peers
 	$(UV) pip install --quiet --python .venv --no-deps truthdiscovery  # it needs only bidict, and asks for cairo
+	$(UV) venv --quiet --clear --no-project --python 3.13 build/regot
+	$(UV) pip install --quiet --python build/regot regot psutil
 
 bench: peers
 	$(BIN)/python -m benchmarks

@@ -1,7 +1,6 @@
 """Doubly stochastic matrices beside hopsy, POT and RegOT. Everything runs on one thread, and ratios are of CPU time."""
 
 import tempfile
-import time
 import warnings
 from pathlib import Path
 
@@ -12,25 +11,14 @@ from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 from threadpoolctl import threadpool_limits
 
-from benchmarks.harness import Cost, Row, measure, measure_command, report
+from benchmarks import regot_peer
+from benchmarks.harness import Cost, Row, measure, measure_command, quickest, report
 from whyfore import birkhoff
 from whyfore.common.diagnostics import effective_draws
 from whyfore.graph.matching import match_indicators
 
 TOLERANCE = 1e-9
 SEED = 2718
-
-
-def quickest(job, budget=0.3):
-    """The best of as many runs as fit in the budget, since most of these jobs take milliseconds."""
-    cost = measure(job)
-    seconds, cpu_seconds, spent = cost.seconds, cost.cpu_seconds, cost.cpu_seconds
-    while spent < budget:
-        started, cpu_started = time.perf_counter(), time.process_time()
-        job()
-        cpu = time.process_time() - cpu_started
-        seconds, cpu_seconds, spent = min(seconds, time.perf_counter() - started), min(cpu_seconds, cpu), spent + cpu
-    return Cost(seconds, cpu_seconds, cost.megabytes, cost.result)
 
 
 def error_of(matrix):
@@ -85,15 +73,14 @@ def scaling_cases(rng):
 
 
 def scaling_peers(matrix, log):
-    """Each peer's solvers, given costs in the layout that they want. A forbidden cell costs 1,000."""
+    """What each peer's solvers cost, and their name. A forbidden cell costs 1,000."""
     import ot
-    import regot
 
     cost = -matrix if log else -np.log(matrix, where=matrix > 0, out=np.full(matrix.shape, -1e3))
-    by_columns, ones = np.asfortranarray(cost), np.ones(len(cost))
-    yield "POT", lambda: ot.sinkhorn(ones, ones, cost, 1.0, numItermax=30_000, stopThr=TOLERANCE)
-    for solver in (regot.sinkhorn_ssns, regot.sinkhorn_splr):
-        yield "RegOT", lambda solver=solver: solver(by_columns, ones, ones, 1.0, tol=TOLERANCE).plan
+    ones = np.ones(len(cost))
+    yield quickest(lambda: ot.sinkhorn(ones, ones, cost, 1.0, numItermax=30_000, stopThr=TOLERANCE)), "POT"
+    for solver in ("sinkhorn_ssns", "sinkhorn_splr"):
+        yield regot_peer.solve(solver, cost, TOLERANCE), "RegOT"
 
 
 def scaling():
@@ -101,7 +88,7 @@ def scaling():
     for name, matrix, log in scaling_cases(np.random.default_rng(SEED)):
         cost = quickest(lambda matrix=matrix, log=log: birkhoff.scale(matrix, log=log).matrix)
         total = Cost(total.seconds + cost.seconds, total.cpu_seconds + cost.cpu_seconds, cost.megabytes)
-        tried = [(quickest(job), peer) for peer, job in scaling_peers(matrix, log)]
+        tried = scaling_peers(matrix, log)
         # A peer that ends within ten times the tolerance is given the benefit of the doubt.
         finished = [(theirs.cpu_seconds, peer) for theirs, peer in tried if error_of(theirs.result) <= 10 * TOLERANCE]
         note = f"error {error_of(cost.result):.0e}"
@@ -122,14 +109,11 @@ def scaling():
 
 
 def projection():
-    import regot
-
     birkhoff.project(np.eye(2))
     for n, spread in ((100, 1), (1000, 1), (100, 100), (300, 0.01)):
-        matrix, ones = spread * np.random.default_rng(SEED).standard_normal((n, n)), np.ones(n)
-        by_columns = np.asfortranarray(-matrix)
+        matrix = spread * np.random.default_rng(SEED).standard_normal((n, n))
         cost = quickest(lambda matrix=matrix: birkhoff.project(matrix).matrix)
-        theirs = quickest(lambda m=by_columns, ones=ones: regot.qrot_grssn(m, ones, ones, 1.0, tol=TOLERANCE).plan)
+        theirs = regot_peer.solve("qrot_grssn", -matrix, TOLERANCE)
         note = f"error {error_of(cost.result):.0e}; they differ by {np.abs(cost.result - theirs.result).max():.0e}"
         size = f"{spread:g} × normal, {n:,}"
         yield Row("birkhoff project", "Python", size, cost, "RegOT", theirs.cpu_seconds / cost.cpu_seconds, note)

@@ -65,6 +65,18 @@ def measure(job: Callable[[], Any]) -> Cost:
     return Cost(seconds, cpu_seconds, (max(peak, process.memory_info().rss) - before) / MEGABYTE, result)
 
 
+def quickest(job: Callable[[], Any], budget: float = 0.3) -> Cost:
+    """The best of as many runs as fit in the budget, since most of these jobs take milliseconds."""
+    cost = measure(job)
+    seconds, cpu_seconds, spent = cost.seconds, cost.cpu_seconds, cost.cpu_seconds
+    while spent < budget:
+        started, cpu_started = time.perf_counter(), time.process_time()
+        job()
+        cpu = time.process_time() - cpu_started
+        seconds, cpu_seconds, spent = min(seconds, time.perf_counter() - started), min(cpu_seconds, cpu), spent + cpu
+    return Cost(seconds, cpu_seconds, cost.megabytes, cost.result)
+
+
 def measure_command(*arguments: object, environment: dict[str, str] | None = None) -> Cost:
     """Run `whyfore ARGUMENTS` in a new process, start-up included. Memory is that process's whole peak."""
     command = [sys.executable, "-m", "whyfore", *map(str, arguments)]
