@@ -1,7 +1,7 @@
 """What it would take: the smallest change in chosen levers that meets a goal with a given probability."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations, pairwise
 from typing import Any
 
@@ -22,6 +22,7 @@ MOST_LEVERS = 12
 _USUAL_LIMIT = 3.0  # standard deviations
 _SWITCH_SIZE = 2.0  # the model counts a switch's whole range as two standard deviations
 _ALLOWANCE = 1.645  # standard errors of the simulated chance, so that fresh draws meet the goal too
+_CHECKS = 6  # further sets of shocks, which show whether the forecast's own were lucky
 _ALL_SUBSETS = 3
 _SCAN, _HALVINGS = 6, 10
 
@@ -148,8 +149,15 @@ def seek(
     handles = [_handle(fit, outcome, name, lever, given) for lever, given in limits.items()]
     best = before = goal.tried((), np.zeros(0))
     if before.chance < probability:
-        trials = [before, *(_smallest(goal, some) for some in _subsets(handles))]
-        best = min(trials, key=lambda one: (-min(one.chance, goal.aim), one.size))
+        best = _best(goal, handles, before)
+    if best.handles and best.chance >= probability:
+        others = (
+            replace(fit, seed=fit.seed + 1000 * k).forecast(horizon, scenario=scenario) for k in range(1, _CHECKS + 1)
+        )
+        checks = [replace(goal, outcome=one.outcome(region)).tried(best.handles, best.positions) for one in others]
+        short = probability + _ALLOWANCE * error / np.sqrt(_CHECKS) - np.mean([one.chance for one in checks])
+        if short > 0:
+            best = _best(replace(goal, aim=min(best.chance + short, 1)), handles, best)
     rows = [(one.name, one.change(at), one.unit, abs(at)) for one, at in zip(best.handles, best.positions, strict=True)]
     return Plan(
         best.chance >= probability,
@@ -159,6 +167,11 @@ def seek(
         pd.DataFrame(rows, columns=["lever", "change", "unit", "size"]),
         {**(scenario or {}), **goal.scenario(best.handles, best.positions)},
     )
+
+
+def _best(goal: _Goal, handles: Sequence[_Handle], so_far: _Trial) -> _Trial:
+    trials = [so_far, *(_smallest(goal, some) for some in _subsets(handles))]
+    return min(trials, key=lambda one: (-min(one.chance, goal.aim), one.size))
 
 
 def _handle(fit: Fit, outcome: Outcome, target: str, name: str, limits: Limits) -> _Handle:
