@@ -19,11 +19,11 @@ LEVELS = {"q05": 0.05, "q10": 0.1, "q25": 0.25, "q50": 0.5, "q75": 0.75, "q90": 
 
 @dataclass(frozen=True)
 class Outcome:
-    """One region's paths in scores, for each node, under these pulls."""
+    """One region's `paths` in scores, for each node, under these pulls."""
 
     simulation: Simulation
     pulls: Sequence[Pull]
-    paths: Sequence[FloatArray]
+    _pulled: Sequence[FloatArray] | None = None
 
     @classmethod
     def of(cls, simulation: Simulation, pulls: Sequence[Pull] = ()) -> Outcome:
@@ -35,7 +35,12 @@ class Outcome:
                 if owners.setdefault(node, one.name) != one.name or node in holds or node in news:
                     raise InputError(f"Scenario: {owners[node]!r} and {one.name!r} move the same concept. Keep one.")
                 (news if one.news else holds)[node] = path
-        return cls(simulation, pulls, conditioned(simulation, holds, news) if pulls else simulation.baseline)
+        return cls(simulation, pulls, conditioned(simulation, holds, news) if pulls else None)
+
+    @property
+    def paths(self) -> Sequence[FloatArray]:
+        """A baseline is simulated on first use, since a question about one region needs no other's."""
+        return self._pulled or self.simulation.baseline
 
     def values(self, node: int, reading: Reading | None) -> FloatArray:
         """Shaped (steps, draws), in the reading's units or else in standard deviations."""

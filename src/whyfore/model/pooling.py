@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from whyfore.common.arrays import FloatArray
 from whyfore.graph.priors import STRENGTHS, normal
-from whyfore.model.survey import Surveyed
+
+if TYPE_CHECKING:  # a saved fit loads without the engine
+    from whyfore.model.survey import Surveyed
 
 TELLING_PRECISION = 2.0  # below this the data say next to nothing of an edge
 # A region's strength lies about the shared one, μ, with a deviation of one of these times (0.1 + |μ|).

@@ -57,16 +57,18 @@ def edge_facts(belief: Belief, data: DataSay, sampling: Sequence[tuple[float, fl
 
 def edge_table(edges: Sequence[Edge], facts: Sequence[EdgeFacts], models: Sequence[Dynamics], row: int) -> pd.DataFrame:
     """The result over the draws of `models`, beside one row of each edge's facts."""
-    results, delays = [], []
-    for edge in edges:
+    results = np.zeros((len(edges), 5))
+    for result, edge in zip(results, edges, strict=True):
         effects = [model.effect(edge.cause, edge.effect) for model in models]
         draws = np.concatenate([effect.strength for effect in effects], dtype=np.float64)
-        results.append((edge.cause, edge.effect, draws.mean(), *np.quantile(draws, [0.05, 0.95]), np.mean(draws > 0)))
-        delays.append(np.mean([effect.mean_delay() for effect in effects]))
-    table = pd.DataFrame(results, columns=["cause", "effect", "mean", "q05", "q95", "p_positive"])
-    table[_FACTS] = np.reshape([one.rows[row] for one in facts], (-1, len(_FACTS)))
-    table = table.astype({"conflict": bool, "words_only": bool}).assign(delay=np.array(delays))
+        delay = np.mean([effect.mean_delay() for effect in effects])
+        result[:] = draws.mean(), *np.quantile(draws, [0.05, 0.95]), np.mean(draws > 0), delay
+    names = ["mean", "q05", "q95", "p_positive", *_FACTS, "delay"]
+    known = np.reshape([one.rows[row] for one in facts], (-1, len(_FACTS)))
+    columns = dict(zip(names, [*results.T[:4], *known.T, results.T[4]], strict=True))
     fixed = np.array([edge.fixed for edge in edges], dtype=bool)
     for name in ("mean", "q05", "q95"):
-        table[f"words_{name}"] = table[f"words_{name}"].mask(fixed, table[name])
-    return table
+        columns[f"words_{name}"] = np.where(fixed, columns[name], columns[f"words_{name}"])
+    flags = {name: columns[name].astype(bool) for name in ("conflict", "words_only")}
+    ends = {end: pd.array([getattr(edge, end) for edge in edges], dtype="str") for end in ("cause", "effect")}
+    return pd.DataFrame(ends | columns | flags)
