@@ -5,7 +5,7 @@ from scipy.stats import kstest
 
 from tests.model.systems import dense_law, observed_cells, random_system
 from whyfore.graph.priors import STRENGTHS, normal, with_doubt
-from whyfore.model.engine.chain import Chain
+from whyfore.model.engine.chain import BRIEF, Chain
 from whyfore.model.engine.peak import find_peak
 from whyfore.model.engine.problem import Problem
 from whyfore.model.equations import Equation, Prior, Term
@@ -14,7 +14,7 @@ from whyfore.model.equations import Equation, Prior, Term
 def draws_from(problem, rng, count):
     density = problem.density()
     peak = find_peak(lambda scores: problem.evaluate(density, scores), np.zeros(len(problem.free)))
-    chain = Chain.warmed_up(density, peak, rng, 10**6, briefly=True)
+    chain = Chain.warmed_up(density, peak, rng, 10**6, BRIEF)
     chain.advance(count)
     return chain.draws, lambda scores: problem.evaluate(density, scores)[0]
 

@@ -10,7 +10,10 @@ from whyfore.model.engine.density import Density
 from whyfore.model.engine.peak import Peak
 
 # Transitions that tune the step, and whether the metric is then fitted to them.
-_WARM_UP = ((20, False), (60, True), (100, True), (40, False))
+type WarmUp = tuple[tuple[int, bool], ...]
+FULL: WarmUp = ((20, False), (60, True), (100, True), (40, False))
+SHORT: WarmUp = ((40, True), (20, False))
+BRIEF: WarmUp = ((20, False),)
 _WARM_UP_SHARE = 0.1  # of the budget, for each of those windows
 
 
@@ -25,17 +28,18 @@ class Chain:
     step: float = 0.5
     divergences: int = 0
     batches: list[FloatArray] = field(default_factory=list)
+    unused: list[FloatArray] = field(default_factory=list)  # draws and gradients that the metric has not been fitted to
 
     @classmethod
     def warmed_up(
-        cls, density: Density, peak: Peak, rng: np.random.Generator, budget: int, briefly: bool = False
+        cls, density: Density, peak: Peak, rng: np.random.Generator, budget: int, windows: WarmUp = FULL
     ) -> Chain:
         """From a start of its own near the mode, with the curvature there as its first metric."""
         chain = cls(density, nuts.Tree.at((peak.mode + peak.draw(1, rng)[0]) / 2, peak.root), rng, budget)
-        for length, refit in _WARM_UP[:1] if briefly else _WARM_UP:
+        for length, refit in windows:
             draws, _ = chain._run(length, True, int(_WARM_UP_SHARE * budget))
             if refit:
-                chain.tree = nuts.Tree.at(chain.position, chain.tree.root @ _better_root(draws))
+                chain._refit(draws)
         return chain
 
     @property
@@ -54,11 +58,21 @@ class Chain:
         """Make `count` more draws, or as many as the budget allows, and at least one."""
         draws, divergences = self._run(count, False, self.budget)
         self.divergences += divergences
+        self.unused.append(draws)
         self.batches.append(self.tree.centre + draws[:, 0] @ self.tree.root.T)
+
+    def retune(self) -> None:
+        """Fit the metric to the latest draws, which have seen more of a slow posterior than the warm-up did."""
+        self._refit(np.concatenate(self.unused))
+        self.unused.clear()
+        self._run(FULL[-1][0], True, int(_WARM_UP_SHARE * self.budget))
 
     def wander(self) -> None:
         """Make one move, and keep no draw of it."""
         self._run(1, False, 1)
+
+    def _refit(self, draws: FloatArray) -> None:
+        self.tree = nuts.Tree.at(self.position, self.tree.root @ _better_root(draws))
 
     def _run(self, count: int, adapt: bool, budget: int) -> tuple[FloatArray, int]:
         draws = np.zeros((count, 2, len(self.tree.centre)))

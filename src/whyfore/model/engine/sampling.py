@@ -11,7 +11,7 @@ from whyfore.common.arrays import FloatArray
 from whyfore.common.diagnostics import effective_draws, rhat
 from whyfore.common.executors import run_jobs
 from whyfore.model.convergence import CHAINS, DRAWS, ENOUGH_DRAWS, converged
-from whyfore.model.engine.chain import Chain
+from whyfore.model.engine.chain import BRIEF, FULL, SHORT, Chain
 from whyfore.model.engine.nuts import Tree
 from whyfore.model.engine.parts import Part
 from whyfore.model.engine.peak import Peak
@@ -22,6 +22,7 @@ _WORK_A_CHAIN = 100e6  # in the units of Problem.cost
 _FEWEST_GRADIENTS, _MOST_GRADIENTS = 5_000, 1_000_000
 _WORTH_A_THREAD = 20.0
 _DRAWS_BETWEEN_GAPS = 10
+_EASY_DRAWS = 500
 _QUICK_DRAWS, _QUICK_GRADIENTS, _COSTLIEST_QUICK_CHAIN = 125, 3_000, 60.0
 
 
@@ -68,7 +69,7 @@ def sample_quickly(problem: Problem, peak: Peak, rng: np.random.Generator) -> Sa
     unknown = np.full(len(problem.strengths), np.nan)
     if problem.cost > _COSTLIEST_QUICK_CHAIN:
         return Sample(peak.draw(DRAWS, rng), unknown, unknown)
-    chain = Chain.warmed_up(problem.density(), peak, rng, _QUICK_GRADIENTS, briefly=True)
+    chain = Chain.warmed_up(problem.density(), peak, rng, _QUICK_GRADIENTS, BRIEF)
     chain.advance(_QUICK_DRAWS)
     return Sample(rng.permutation(_thinned(chain.draws, DRAWS)), unknown, unknown)
 
@@ -77,15 +78,18 @@ def sample(part: Part, peaks: Sequence[Peak], rng: np.random.Generator) -> Sampl
     """Chains are lengthened in rounds, and thinned evenly to the draws that are kept."""
     cost = sum(problem.cost for problem in part.problems)
     budget = int(np.clip(_WORK_A_CHAIN / max(p.cost for p in part.problems), _FEWEST_GRADIENTS, _MOST_GRADIENTS))
+    # A series without causes has a posterior so near to Gaussian that its draws are all but independent.
+    easy = not part.whole.terms
 
     def warm_up(rng: np.random.Generator) -> list[Chain]:
-        return [Chain.warmed_up(p.density(), peak, rng, budget) for p, peak in zip(part.problems, peaks, strict=True)]
+        pairs = zip(part.problems, peaks, strict=True)
+        return [Chain.warmed_up(p.density(), peak, rng, budget, SHORT if easy else FULL) for p, peak in pairs]
 
     def each_chain[Item, Result](work: Callable[[Item], Result], items: Sequence[Item], label: str) -> list[Result]:
         return run_jobs(work, items, label) if cost > _WORTH_A_THREAD else list(map(work, items))
 
     runs = each_chain(warm_up, rng.spawn(CHAINS), "Warming up")
-    wanted, samples = dict.fromkeys(range(len(part.problems)), DRAWS // CHAINS), {}
+    wanted, samples = dict.fromkeys(range(len(part.problems)), (_EASY_DRAWS if easy else DRAWS) // CHAINS), {}
     while wanted:
         each_chain(partial(_advance, part, wanted), runs, "Sampling")
         for block in list(wanted):
@@ -112,6 +116,9 @@ def _diagnosed(problem: Problem, chains: Sequence[Chain]) -> Sample:
 
 def _advance(part: Part, wanted: dict[int, int], run: Sequence[Chain]) -> None:
     """Add the `wanted` draws to each block's chain. Blocks that are done still move, so that the gaps stay exact."""
+    for block in wanted:
+        if run[block].made:
+            run[block].retune()
     if len(run) == 1:
         run[0].advance(wanted[0])
         return
