@@ -24,11 +24,11 @@ def test_a_constant_series_is_named_and_may_still_change(declared):
 
 
 def test_four_values_give_a_wide_forecast_near_them():
-    fit = fitted("06_short.csv")
-    low, middle, high = np.quantile(fit.forecast(3).draws("stunting")[:, -1], [0.1, 0.5, 0.9])
+    fits = [fitted("06_short.csv", seed=seed) for seed in range(1, 7)]  # one fit's median varies by 0.2
+    low, middle, high = np.quantile([fit.forecast(3).draws("stunting")[:, -1] for fit in fits], [0.1, 0.5, 0.9])
 
     assert middle == pytest.approx(36, abs=1) and low < 35 and high > 37.5
-    assert "mostly on the prior" in fit.notes[0]
+    assert "mostly on the prior" in fits[0].notes[0]
 
 
 def test_a_falling_count_stays_above_zero_and_may_rebound():

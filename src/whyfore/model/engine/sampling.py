@@ -22,7 +22,7 @@ _WORK_A_CHAIN = 100e6  # in the units of Problem.cost
 _FEWEST_GRADIENTS, _MOST_GRADIENTS = 5_000, 1_000_000
 _WORTH_A_THREAD = 20.0
 _DRAWS_BETWEEN_GAPS = 10
-_EASY_DRAWS = 500
+_EASY_DRAWS, _EASY_STEPS = 500, 24
 _QUICK_DRAWS, _QUICK_GRADIENTS, _COSTLIEST_QUICK_CHAIN = 125, 3_000, 60.0
 
 
@@ -78,8 +78,8 @@ def sample(part: Part, peaks: Sequence[Peak], rng: np.random.Generator) -> Sampl
     """Chains are lengthened in rounds, and thinned evenly to the draws that are kept."""
     cost = sum(problem.cost for problem in part.problems)
     budget = int(np.clip(_WORK_A_CHAIN / max(p.cost for p in part.problems), _FEWEST_GRADIENTS, _MOST_GRADIENTS))
-    # A series without causes has a posterior so near to Gaussian that its draws are all but independent.
-    easy = not part.whole.terms
+    # A long series without causes has a posterior so near to Gaussian that its draws are all but independent.
+    easy = not part.whole.terms and all(e.stop - e.start >= _EASY_STEPS for e in part.whole.equations)
 
     def warm_up(rng: np.random.Generator) -> list[Chain]:
         pairs = zip(part.problems, peaks, strict=True)
