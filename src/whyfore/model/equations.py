@@ -46,6 +46,14 @@ class Prior(NamedTuple):
         distance = (value - self.centre) / self.spread
         return distance if self.logs is None else float(STRETCH * np.arcsinh(distance / STRETCH))
 
+    def log_density(self, values: FloatArray) -> FloatArray:
+        """Of the parameter itself, but for a constant."""
+        distances = (values - self.centre) / self.spread
+        if self.logs is None:
+            return -(distances**2) / 2
+        scores = np.arcsinh(distances / STRETCH)
+        return np.asarray(np.interp(STRETCH * scores, SCORES, self.logs) - np.log(np.cosh(scores)))
+
     def scores_from(self, normals: FloatArray) -> FloatArray:
         """Draws of the score, from standard normal draws."""
         if self.logs is None:

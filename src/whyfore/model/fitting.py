@@ -1,6 +1,6 @@
 """`whyfore.fit`: from a graph and data to a `Fit`."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 from pathlib import Path
@@ -19,13 +19,15 @@ from whyfore.model.assembly import assemble
 from whyfore.model.beliefs import Belief, estimate_kappa
 from whyfore.model.dynamics import Dynamics
 from whyfore.model.fitted import Fit
-from whyfore.model.gauges import Measurements, measure
+from whyfore.model.gauges import Gauge, Measurements, measure
+from whyfore.model.hindsight import in_hindsight
 from whyfore.model.inference import draw_regions, refine, survey_regions
 from whyfore.model.network import Network
 from whyfore.model.pooling import DataSay, what_data_say
 from whyfore.model.settings import IndicatorSettings
-from whyfore.model.structure import build_structure, group_gauges
+from whyfore.model.structure import Structure, build_structure, group_gauges
 from whyfore.model.summary import EdgeFacts, edge_facts
+from whyfore.model.survey import Surveyed
 from whyfore.model.timeline import choose_frequency
 
 DYNAMICS = ("learned", "straight")
@@ -90,13 +92,7 @@ def _infer(
         for region, own in enumerate(groups)
     ]
     surveys = survey_regions(structures, executor)
-    # Nothing gives a scale to a cause that no measurement reaches, so data cannot tell how strong its effects are.
-    informed = network.downstream({concept for concept, anchor in enumerate(anchors[0]) if anchor})
-    silence = np.zeros(len(surveys))
-    said = [
-        what_data_say(surveys, cause, *place) if cause in informed else DataSay(silence, silence)
-        for (cause, _), place in zip(network.links, network.places, strict=True)
-    ]
+    said = list(_data_say(network, groups, structures, surveys))
 
     kappa = estimate_kappa(beliefs, said)
     beliefs = [belief if belief.edge.fixed else replace(belief, kappa=kappa) for belief in beliefs]
@@ -111,12 +107,37 @@ def _infer(
         assemble(network, region.structure, draws, region.shocks, (seed, 1, number))
         for number, (region, draws) in enumerate(zip(refined, drawn, strict=True))
     ]
-    sampling = ([(own[at].ess[term], own[at].rhat[term]) for own in drawn] for at, term in network.places)
-    facts = tuple(map(edge_facts, beliefs, said, sampling, strict=True))
+    models, facts = tuple(model for model, _ in assembled), []
+    for belief, say, prior, (at, term) in zip(beliefs, said, priors, network.places, strict=True):
+        ess, rhat = np.array([(own[at].ess[term], own[at].rhat[term]) for own in drawn]).T
+        strengths = [model.nodes[at].effects[term].strength for model in models]
+        facts.append(edge_facts(belief, in_hindsight(say, prior, strengths, ess), ess, rhat))
     notes = (
         *caveats.on_sampling(network.edges, facts, drawn, quick),
         *measured.notes,
         *caveats.on_structure(network, structures, timeline),
         *caveats.on_loops(network, [unstable for _, unstable in assembled]),
     )
-    return tuple(model for model, _ in assembled), facts, notes
+    return models, tuple(facts), notes
+
+
+def _data_say(
+    network: Network,
+    groups: Sequence[Sequence[Sequence[Gauge]]],
+    structures: Sequence[Structure],
+    surveys: Sequence[Sequence[Surveyed]],
+) -> Iterator[DataSay]:
+    """For each edge, from each region's gauges, structure and survey."""
+    # Nothing gives a scale to a cause that no measurement reaches, so data cannot tell how strong its effects are.
+    informed = network.downstream({concept for concept, group in enumerate(groups[0]) if group})
+    silence = np.zeros(len(surveys))
+    for (cause, _), (effect, term) in zip(network.links, network.places, strict=True):
+        lag = max(one.system.equations[effect].terms[term].last_lag for one in structures)
+        heard = cause in informed and any(_meet(own[cause], own[effect], lag) for own in groups)
+        yield what_data_say(surveys, cause, effect, term) if heard else DataSay(silence, silence)
+
+
+def _meet(causes: Sequence[Gauge], effects: Sequence[Gauge], lag: int) -> bool:
+    """False if both ends have records, and the cause's ends too early or starts too late to bear on the effect's."""
+    before, after = (np.concatenate([[], *(gauge.steps for gauge in end)]) for end in (causes, effects))
+    return not (len(before) and len(after)) or bool(before.min() <= after.max() and after.min() <= before.max() + lag)

@@ -40,8 +40,8 @@ class EdgeFacts:
         return bool(self.rows[-1, _FACTS.index("words_only")])
 
 
-def edge_facts(belief: Belief, data: DataSay, sampling: Sequence[tuple[float, float]]) -> EdgeFacts:
-    """`sampling` holds each region's effective draws and R-hat."""
+def edge_facts(belief: Belief, data: DataSay, ess: FloatArray, rhat: FloatArray) -> EdgeFacts:
+    """With each region's effective draws and R-hat."""
 
     def row(region: int, mean: float, precision: float, ess: float, rhat: float) -> tuple[float, ...]:
         words = belief.doubted(region)
@@ -49,7 +49,7 @@ def edge_facts(belief: Belief, data: DataSay, sampling: Sequence[tuple[float, fl
         flags = belief.conflicts(region, mean, precision), not data.telling
         return ess, rhat, float(words @ STRENGTHS), *quantile(words, [0.05, 0.95]), *says, *flags
 
-    together, (ess, rhat) = data.together(), np.array(sampling).T
+    together = data.together()
     rows = [*map(row, range(belief.regions), data.means, data.precisions, ess, rhat, strict=True)]
     rows.append(row(0, together.means[0], together.precisions[0], ess.min(), rhat.max()))
     return EdgeFacts(np.array(rows), quantile(belief.doubted(0), ndtr(SCORES)))

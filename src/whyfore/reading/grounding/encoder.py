@@ -53,7 +53,7 @@ def _load() -> tuple[Any, Any]:
         from tokenizers import Padding, Tokenizer, Truncation
     except ImportError as error:
         raise EmbeddingsError(
-            "Grounding by embeddings needs Python 3.14 and an extra. In Whyfore's clone, run: pip install '.[embeddings]'"
+            "Embeddings need Python 3.14 and an extra. In Whyfore's clone, run: pip install '.[embeddings]'"
         ) from error
     paths = [try_to_load_from_cache(MODEL, name) for name in _FILES]
     if not all(isinstance(path, str) for path in paths):
