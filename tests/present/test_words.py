@@ -11,6 +11,7 @@ import whyfore
 from tests.analysis.worlds import graph_of, looped_series, straight_fit
 from whyfore.present import summaries
 from whyfore.present.axes import Axis
+from whyfore.present.edges import edge_words
 from whyfore.present.fans import difference_fan, fan
 from whyfore.present.words import amount, period_name
 
@@ -102,3 +103,16 @@ def test_sentences_give_the_direction_in_real_units():
     assert summaries.edge_words(fit, row).result.startswith(
         f"A rise of {swings[0]:.2f} in crop, if it lasts, lowers price by about {-row['mean'] * swings[1]:.2f}"
     )
+
+
+def test_only_the_reports_that_agree_are_counted_and_copies_once():
+    said = [
+        (1, "Rain raises crop yields.", "a"),
+        (1, "Rain raises crop yields.", "copy of a"),
+        (1, "Wet years brought larger harvests to the valley.", "b"),
+        (-1, "Downpours ruined the fields last autumn.", "c"),
+    ]
+    statements = [whyfore.Statement("rain", "crops", sign, sentence=text, document=name) for sign, text, name in said]
+    fit = whyfore.fit(whyfore.Graph.from_statements(statements), quick=True)
+
+    assert edge_words(fit, fit.edges().iloc[0]).words.startswith("2 reports say, on balance, that it raises")

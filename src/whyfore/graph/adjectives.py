@@ -101,7 +101,7 @@ def _read_responses(path: Path | str) -> pd.Series:
     wrong = table.index[~(np.isfinite(sizes) & (sizes > 0)) | table["adjective"].isna()]
     if len(wrong):
         raise InputError(f"{path}, line {wrong[0]}: each response needs an adjective and a size above 0.")
-    sizes.index = table["adjective"].astype(str).str.strip().str.casefold()
+    sizes.index = table["adjective"].astype(str).str.normalize("NFKC").str.strip().str.casefold()
     for word, count in sizes.index.value_counts().items():
         if count < _FEWEST_RESPONSES:
             raise InputError(f"{path}: {word!r} needs at least {_FEWEST_RESPONSES} responses, and has {count}.")
