@@ -2,6 +2,7 @@
 
 import json
 import re
+from pathlib import Path
 from unittest import mock
 
 import numpy as np
@@ -9,22 +10,39 @@ import pandas as pd
 from scipy.spatial.distance import cdist
 
 from benchmarks.harness import SHARED_DATA
-from whyfore import birkhoff
+from whyfore import birkhoff, read_indicators
 from whyfore.birkhoff import matching
 from whyfore.graph.matching import match_indicators
 
+LABELS = Path(__file__).with_name("name_labels.json")  # model-labelled; "|" parts concepts, and "-" runs against one
 
-def judged_names(folder=SHARED_DATA / "indicator_names"):
+
+def described(file):
+    """Each indicator of a published file, with its description as a study would give it."""
+    if file == "countries_columns.csv":
+        return pd.read_csv(SHARED_DATA / "countries" / file, index_col="column").gapminder_concept.to_dict()
+    data = read_indicators(SHARED_DATA / "published" / file)
+    return dict.fromkeys(data.names, "") | {
+        name: f"{one.description} {one.unit}".strip() for name, one in data.about.items()
+    }
+
+
+def judged_names():
     """Each labelled indicator with what became of it. A match is right if its concept and its direction both are."""
-    concepts = json.loads((folder / "concepts.json").read_text())
-    table = pd.read_csv(folder / "labels.csv", keep_default_na=False)
     rows = []
-    for study, names in table.groupby("study"):
-        descriptions = dict(zip(names.indicator, names.description, strict=True))
-        result = match_indicators(descriptions, dict.fromkeys(concepts[study], ((), ())))
+    for study in json.loads(LABELS.read_text()).values():
+        labels = {name: label for own in study["labels"].values() for name, label in own.items()}
+        descriptions = {
+            name: about
+            for file, own in study["labels"].items()
+            for name, about in described(file).items()
+            if name in own
+        }
+        assert descriptions.keys() == labels.keys()
+        result = match_indicators(descriptions, dict.fromkeys(study["concepts"], ((), ())))
         found = {one.indicator: one for one in (*result.matches, *result.questions)}
-        for row in names.to_dict("records"):
-            guess, truths = found.get(row["indicator"]), row["concepts"].split("|")
+        for name, label in labels.items():
+            guess, truths = found.get(name), label.split("|")
             used = guess in result.matches
             if used:
                 right = ("-" if guess.direction < 0 else "") + guess.concept in truths
@@ -32,7 +50,7 @@ def judged_names(folder=SHARED_DATA / "indicator_names"):
                 right = bool(guess) and guess.concept in [truth.lstrip("-") for truth in truths]
             outcome = "used" if used else "asked" if guess else "left"
             guessed = {"guess": guess.concept, "probability": guess.probability} if guess else {}
-            rows.append(row | guessed | {"outcome": outcome, "right": right})
+            rows.append(guessed | {"indicator": name, "concepts": label, "outcome": outcome, "right": right})
     return pd.DataFrame(rows)
 
 
@@ -72,8 +90,7 @@ def delphi_links():
 
 
 def indicator_names():
-    judged = judged_names()
-    parts = {"all": judged, **dict(list(judged.groupby("half"))), "Delphi's models": delphi_links()}
+    parts = {"published files": judged_names(), "Delphi's models": delphi_links()}
     return pd.DataFrame({name: name_scores(part) for name, part in parts.items()}).T
 
 

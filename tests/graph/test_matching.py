@@ -141,8 +141,6 @@ def test_a_usual_study_compiles_nothing():
 
 
 def test_real_names_are_matched_well(shared_data):
-    if not (shared_data / "indicator_names").is_dir():
-        pytest.skip("the labelled indicator names are absent")
     scores = name_scores(judged_names())
     assert scores["precision"] >= 0.9
     assert scores["coverage"] >= 0.5
