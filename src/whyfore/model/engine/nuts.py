@@ -12,6 +12,7 @@ import numpy as np
 from whyfore.common.arrays import FloatArray, fast_kernel, inner_kernel
 from whyfore.common.loops import add_scaled, clear, copy, dot
 from whyfore.model.engine.density import Density, log_density
+from whyfore.model.engine.passes import add_passes, dot_passes
 
 DEEPEST = 9
 _TARGET_ACCEPTANCE = 0.8
@@ -25,6 +26,7 @@ class Tree(NamedTuple):
 
     centre: FloatArray
     root: FloatArray
+    flat_root: FloatArray
     points: FloatArray  # (4, 3·size + 1): the current point, the subtree's candidate and the two ends
     sums: FloatArray  # (2, size): the momenta of the whole tree, and of the new subtree
     marks: FloatArray  # (DEEPEST, 2, size): at the first leaf of each open subtree, its momentum and the sum before it
@@ -35,7 +37,7 @@ class Tree(NamedTuple):
         """A tree whose current point is `centre`."""
         size = len(centre)
         space = [(4, 3 * size + 1), (2, size), (DEEPEST, 2, size), (2, size)]
-        return cls(np.array(centre), np.array(root, order="C"), *map(np.zeros, space))
+        return cls(np.array(centre), np.array(root, order="C"), root.flatten(), *map(np.zeros, space))
 
 
 @fast_kernel
@@ -125,10 +127,9 @@ def _leap(density: Density, tree: Tree, point: FloatArray, step: float) -> None:
     position, gradient, momentum = point[:size], point[size : 2 * size], point[2 * size : 3 * size]
     add_scaled(momentum, step / 2, gradient)
     add_scaled(position, step, momentum)
-    for i in range(size):
-        scores[i] = tree.centre[i] + dot(position, tree.root[i])
+    copy(scores, tree.centre)
+    dot_passes(scores, 1.0, position, tree.flat_root, 0, size)
     point[-1] = log_density(density, scores, pulls)
     clear(gradient)
-    for i in range(size):
-        add_scaled(gradient, pulls[i], tree.root[i])
+    add_passes(gradient, 1.0, pulls, tree.flat_root, 0, size)
     add_scaled(momentum, step / 2, gradient)
