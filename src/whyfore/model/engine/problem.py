@@ -132,12 +132,13 @@ class Problem:
             np.zeros((2, size)), np.zeros(size), lagged, np.zeros((2, count, order, order)), np.zeros((2, size))
         )
         weights = np.array([equation.weights for equation in self.equations])
-        space = (np.zeros((n, steps)) for n in (count, count, np.count_nonzero(layout.terms["bends"])))
+        bent = int(np.count_nonzero(layout.terms["bends"]))
+        space = map(np.zeros, [(count, steps), (count, steps), (bent, steps), (2, steps + order)])
         # Copies, since arrays that came through a cluster may be read-only, which numba would compile again for.
         return Density(
             Layout(*map(_aligned_copy, layout)),
             now,
-            Rows(self.values.copy(), features.flatten(), weights, *space, np.zeros((2, steps + order))),
+            Rows(self.values.copy(), features.flatten(), weights, *space),
             Front(*map(_aligned_copy, self.front)),
         )
 
