@@ -142,7 +142,6 @@ def imputation_error(filled, truth):
 
 
 def countries():
-    from sklearn.experimental import enable_iterative_imputer  # noqa: F401
     from sklearn.impute import IterativeImputer, KNNImputer
 
     masks = list(country_masks())
