@@ -14,7 +14,6 @@ type BoolArray = NDArray[np.bool_]
 type Seed = int | np.random.Generator | None
 
 _REORDERING = {"reassoc", "contract", "arcp", "nsz"}
-_INNER: dict[str, Any] = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 
 def kernel[Function: Callable[..., Any]](function: Function) -> Function:
@@ -28,16 +27,13 @@ def fast_kernel[Function: Callable[..., Any]](function: Function) -> Function:
 
 
 def inner_kernel[Function: Callable[..., Any]](function: Function) -> Function:
-    """A `fast_kernel` that only kernels call and that makes no array. It counts no references, which is quicker."""
-    return _compile(function, cache=False, fastmath=_REORDERING, **_INNER)
+    """A `fast_kernel` that only kernels call and that makes no array. It counts no references, which is quicker.
 
-
-def inlined_kernel[Function: Callable[..., Any]](function: Function) -> Function:
-    """An `inner_kernel` for sums of several terms, whose order the compiler may change each time that it sees them.
-
-    If it were called, a run that has just compiled would use another copy than later runs do, and round differently.
+    It is always inlined. A call would reach one copy of it in the run that compiles and another in later runs, and the
+    two may round differently.
     """
-    return _compile(function, cache=False, fastmath=_REORDERING, forceinline=True, **_INNER)
+    options = {"forceinline": True, "_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return _compile(function, cache=False, fastmath=_REORDERING, **options)
 
 
 def _compile[Function: Callable[..., Any]](function: Function, cache: bool = True, **options: Any) -> Function:

@@ -3,11 +3,11 @@
 Pass k reads the stretch of `source` that starts at first + k·stride: −1 steps by lags, and a row's length by rows.
 """
 
-from whyfore.common.arrays import FloatArray, inlined_kernel
+from whyfore.common.arrays import FloatArray, inner_kernel
 from whyfore.common.loops import add_scaled, dot
 
 
-@inlined_kernel
+@inner_kernel
 def add_passes(
     target: FloatArray, sign: float, factors: FloatArray, source: FloatArray, first: int, stride: int
 ) -> None:
@@ -23,7 +23,7 @@ def add_passes(
         add_scaled(target, sign * factors[k], source[first + k * stride :])
 
 
-@inlined_kernel
+@inner_kernel
 def dot_passes(totals: FloatArray, sign: float, left: FloatArray, source: FloatArray, first: int, stride: int) -> None:
     """totals[k] += sign · left · (stretch k)."""
     fused = len(totals) // 4 * 4
